@@ -9,6 +9,7 @@ use poolproof_models::contract::{PROPERTIES, Property};
 use poolproof_models::{GUARANTEES, Kind, Model};
 use similar::{Change, ChangeTag, TextDiff};
 
+use crate::data::Data;
 use crate::markdown::{code_block, figure, prose, table};
 use crate::runs::Runs;
 use crate::{checks, comparison, demos, listing, plot, steals};
@@ -21,6 +22,7 @@ const BROKEN: &str = "**Broken on purpose:** ";
 pub struct Figures {
     checkout: PathBuf,
     runs: Runs,
+    data: Data,
     traced: HashSet<&'static str>,
 }
 
@@ -29,6 +31,7 @@ impl Figures {
         Figures {
             checkout: checkout.to_owned(),
             runs: Runs::default(),
+            data: Data::default(),
             traced: HashSet::new(),
         }
     }
@@ -53,6 +56,11 @@ impl Figures {
             ["comparison"] => comparison::draw(&self.checkout),
             _ => bail!("`{}` is not one of: {USAGE}", words.join(" ")),
         }
+    }
+
+    /// What the figures so far need beside their pages.
+    pub fn data(&self) -> &Data {
+        &self.data
     }
 
     /// A message for each bug in the catalogue whose trace no directive has asked for.

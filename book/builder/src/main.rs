@@ -2,6 +2,7 @@
 
 mod checks;
 mod comparison;
+mod data;
 mod demos;
 mod directives;
 mod figures;
@@ -79,6 +80,7 @@ fn build(checkout: &Path) -> Result<PathBuf> {
     refuse(&problems)?;
 
     refuse(&render::warnings_from(&book)?)?;
+    figures.data().write(&site)?;
     refuse(&links::broken(&site)?)?;
     Ok(site)
 }
