@@ -12,14 +12,14 @@
 //! A job is run or dropped only with the lock released, because its destructor is user code too.
 //! So no panic can poison the lock, and unwrapping it is safe.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, mem};
 
 use crate::deadline::Deadline;
 use crate::factory::check_worker_count;
 use crate::self_wait;
-use crate::sync::{Arc, Condvar, Mutex, note, thread};
+use crate::sync::{Arc, Condvar, Mutex, VecDeque, note, thread};
 use crate::unwind::contain;
 use crate::{BuildError, CancelToken, Job, JobHandle, RejectReason, Rejected, ThreadFactory};
 
@@ -184,7 +184,7 @@ impl FixedPool {
         let mut state = self.shared.state.lock().unwrap();
         self.shared.close(&mut state);
         note!("takes the backlog");
-        let mut backlog = Vec::from(mem::take(&mut state.jobs));
+        let mut backlog = Vec::from_iter(state.jobs.drain(..));
         if state.is_idle() {
             self.shared.idle.notify_all();
         }

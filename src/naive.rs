@@ -13,11 +13,10 @@
 //!
 //! [`FixedPool`](crate::FixedPool) is the same idea done right.
 
-use std::collections::VecDeque;
 use std::fmt;
 
 use crate::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use crate::sync::{Arc, Condvar, Mutex, note, thread};
+use crate::sync::{Arc, Condvar, Mutex, VecDeque, note, thread};
 
 const MIN_WORKERS: usize = 1;
 const DEFAULT_WORKERS: usize = 5;

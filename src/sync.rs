@@ -1,13 +1,15 @@
 //! The pools' one door to threads, locks, atomics and time.
 //!
 //! These are std's types, or with the feature `check` the checker's, so the code that is checked
-//! is the code that ships. No public signature may name one of them.
+//! is the code that ships. Job queues come from here too, so that a player can show them.
+//! No public signature may name one of them.
 
 #[cfg(feature = "check")]
 use poolproof_check as runtime;
 #[cfg(not(feature = "check"))]
 use std as runtime;
 
+pub(crate) use runtime::collections::VecDeque;
 pub(crate) use runtime::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 pub(crate) use runtime::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, Weak, atomic, mpsc};
 pub(crate) use runtime::time::Instant;

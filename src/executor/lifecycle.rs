@@ -1,6 +1,5 @@
 //! From running to terminated, and the waits along the way.
 
-use std::mem;
 use std::time::Duration;
 
 use super::state::State;
@@ -46,7 +45,7 @@ impl Executor {
         let mut state = self.shared.state.lock().unwrap();
         self.shared.close(&mut state, RunState::Stop);
         note!("takes the backlog");
-        let backlog = Vec::from(mem::take(&mut state.queue));
+        let backlog = Vec::from_iter(state.queue.drain(..));
         let tokens = state.workers.values().flat_map(|worker| &worker.token);
         tokens.for_each(|token| token.set());
         self.shared.stop.set();

@@ -1,13 +1,13 @@
 //! All that the lock guards, the admission rule, and each change in a worker's lot.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{self, BTreeMap};
 use std::time::Duration;
 
 use super::RunState;
 use super::settings::Settings;
 use super::stats::Totals;
 use super::threads::Threads;
-use crate::sync::{Arc, Condvar, note, thread};
+use crate::sync::{Arc, Condvar, VecDeque, note, thread};
 use crate::task::Task;
 use crate::{CancelToken, Job};
 
@@ -23,7 +23,7 @@ pub(super) struct State {
     /// The roll. A thread whose worker is not on it takes no more jobs, and is about to end.
     pub(super) workers: BTreeMap<WorkerId, Worker>,
     /// The workers with no job, longest idle first. All the others are active.
-    pub(super) idle: VecDeque<WorkerId>,
+    pub(super) idle: collections::VecDeque<WorkerId>,
     pub(super) sleepers: Sleepers,
     pub(super) totals: Totals,
     pub(super) threads: Threads,
@@ -66,7 +66,7 @@ impl State {
             settings,
             queue: VecDeque::new(),
             workers: BTreeMap::new(),
-            idle: VecDeque::new(),
+            idle: collections::VecDeque::new(),
             sleepers: Sleepers::default(),
             totals: Totals::default(),
             threads: Threads::default(),

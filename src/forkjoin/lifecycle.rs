@@ -1,6 +1,5 @@
 //! Waiting for a fork/join pool, and ending it.
 
-use std::mem;
 use std::time::Duration;
 
 use super::ForkJoinPool;
@@ -49,7 +48,7 @@ impl ForkJoinPool {
         let mut state = self.shared.state.lock().unwrap();
         self.close(&mut state);
         note!("takes the backlog");
-        for arrival in mem::take(&mut state.inbox) {
+        for arrival in Vec::from_iter(state.inbox.drain(..)) {
             match arrival {
                 Arrival::Job(job) => backlog.push(job),
                 fork @ Arrival::Fork(_) => state.inbox.push_back(fork),

@@ -18,7 +18,7 @@
 //! | The forker | its deque | `resting`, and notifies if it is above 0 |
 //! | The worker that rests | `resting` | the deques, and sleeps only if they are empty |
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::mem;
 
 use super::ForkOrder;
@@ -27,7 +27,7 @@ use super::node::{NO_PARENT, Node, NodeId, Work};
 use crate::hooks::Hooks;
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::{AtomicUsize, fence};
-use crate::sync::{Arc, Condvar, Mutex, MutexGuard, note};
+use crate::sync::{Arc, Condvar, Mutex, MutexGuard, VecDeque, note};
 use crate::unwind::discard;
 use crate::{CancelToken, Job};
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use poolproof_check::play::{Game, PlayError};
 use poolproof_check::{Checker, Engine, FailureKind, Memory, Report, Schedule, ScheduleError};
 
 use crate::listing::Listing;
@@ -193,6 +194,17 @@ impl Model {
         let program = Arc::clone(&self.program);
         let checker = self.tuned(Engine::ShuttleDfs, IN_FULL);
         checker.replay(schedule, move || program())
+    }
+
+    /// Starts a game on this model, with its whole fault budgets.
+    ///
+    /// # Errors
+    ///
+    /// If the checker cannot follow the model.
+    pub fn play(&self) -> Result<Game, PlayError> {
+        let program = Arc::clone(&self.program);
+        let checker = self.tuned(Engine::ShuttleDfs, IN_FULL);
+        checker.play(move || program())
     }
 
     /// Whether `report` is the expected failure of a bug, or the pass of any other model.

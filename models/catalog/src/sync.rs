@@ -2,4 +2,4 @@
 
 pub(crate) use poolproof_check::panic::{AssertUnwindSafe, catch_unwind};
 pub(crate) use poolproof_check::sync::{Arc, Condvar, Mutex, atomic};
-pub(crate) use poolproof_check::{cell::UnsafeCell, note, thread};
+pub(crate) use poolproof_check::{cell::UnsafeCell, collections::VecDeque, note, thread};

@@ -6,6 +6,7 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::play::{Game, PlayError};
 use crate::runtime::Model;
 use crate::settings::Settings;
 use crate::{Caveat, Engine, Memory, Report, Schedule, ScheduleError, search};
@@ -217,6 +218,20 @@ impl Checker {
         model: impl Fn() + Send + Sync + 'static,
     ) -> Result<Report, ScheduleError> {
         search::replay(self.settings(), self::model(model), schedule)
+    }
+
+    /// Starts a game, in which the caller is the scheduler. It has these fault budgets, and always
+    /// [`Memory::Sc`]. The engine and its bounds play no part.
+    ///
+    /// # Errors
+    /// If the checker cannot follow the model.
+    #[track_caller]
+    pub fn play(&self, model: impl Fn() + Send + Sync + 'static) -> Result<Game, PlayError> {
+        let settings = Settings {
+            memory: Memory::Sc,
+            ..self.settings()
+        };
+        Game::new(search::Task::new(settings, self::model(model)))
     }
 
     fn settings(&self) -> Settings {

@@ -15,19 +15,21 @@
 //!
 //! [`check`] runs the closure, the *model*, once for each schedule that could make a difference.
 //! [`Checker`] chooses the engine, bounds and faults, and returns the [`Report`] as a value.
-//! Outside a model, every type here is plain std.
+//! With [`Checker::play`], you choose the schedule. Outside a model, every type here is plain std.
 //!
 //! A verdict rests on two things that the checker can only partly verify. The model must be
 //! deterministic, and its threads must share state only through this crate's types.
 
 pub mod cell;
 mod checker;
+pub mod collections;
 mod engine;
 mod explain;
 pub mod hint;
 #[doc(hidden)]
 pub mod limits;
 pub mod panic;
+pub mod play;
 pub mod process;
 mod report;
 mod runtime;

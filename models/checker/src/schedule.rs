@@ -7,12 +7,13 @@ use std::fmt::{self, Write};
 use std::iter::Peekable;
 use std::str::{Chars, FromStr};
 
-use crate::runtime::{Action, Move, ThreadIx};
+use crate::runtime::{Action, Lens, Lines, Move, ThreadIx, mix};
+use crate::search::Footstep;
 
 const VERSION: &str = "v1";
 const LETTERS: usize = 25;
 const MAX_MOVES: usize = 1_000_000;
-pub(crate) const FINGERPRINT_MASK: u64 = 0xff_ffff;
+const FINGERPRINT_MASK: u64 = 0xff_ffff;
 
 const PLAIN_ACTIONS: [(char, Action); 5] = [
     ('F', Action::FailSpawn),
@@ -70,43 +71,82 @@ impl fmt::Display for ScheduleError {
 
 impl std::error::Error for ScheduleError {}
 
+impl Schedule {
+    /// The schedule of `trail`, whose execution has left `lens` as it is.
+    pub(crate) fn of(trail: &[Footstep], lens: &Lens, endless: bool) -> Self {
+        Self {
+            fingerprint: fingerprint(trail),
+            moves: trail.iter().map(|step| step.made).collect(),
+            fine: lens.fine,
+            spin_marks: lens.spins.marks(),
+            watch_marks: lens.watched.marks(),
+            endless,
+        }
+    }
+
+    /// The lens under which it was recorded.
+    pub(crate) fn lens(&self) -> Lens {
+        Lens {
+            fine: self.fine,
+            spins: Lines::from_marks(&self.spin_marks),
+            watched: Lines::from_marks(&self.watch_marks),
+            twins: false,
+        }
+    }
+
+    /// All that follows the moves.
+    pub(crate) fn options(&self) -> String {
+        let fine = self.fine.then(|| "-N".to_owned());
+        let spins = self.spin_marks.iter().map(|mark| format!("-L{mark}"));
+        let watched = self.watch_marks.iter().map(|mark| format!("-D{mark}"));
+        let endless = self.endless.then(|| "-R".to_owned());
+        let marks = spins.chain(watched);
+        fine.into_iter().chain(marks).chain(endless).collect()
+    }
+}
+
+pub(crate) fn fingerprint(trail: &[Footstep]) -> u64 {
+    trail.iter().flat_map(fingerprinted).fold(0, mix) & FINGERPRINT_MASK
+}
+
+/// Who did what to which object. Lines are left out, so that moving code breaks nothing.
+pub(crate) fn fingerprinted(step: &Footstep) -> impl Iterator<Item = u64> {
+    let operation = step.op.into_iter().flat_map(|op| {
+        let verb = op.verb.word().bytes().map(u64::from);
+        verb.chain([op.object.unwrap_or(0) as u64])
+    });
+    let Move { thread, action } = step.made;
+    [thread as u64, action.code()].into_iter().chain(operation)
+}
+
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{VERSION}-{:06x}-", self.fingerprint)?;
-        for run in self
-            .moves
-            .chunk_by(|a, b| a == b && a.action == Action::Step)
-        {
-            let Move { thread, action } = run[0];
-            if action == Action::Tick {
-                f.write_char('K')?;
-                continue;
-            }
-            write_thread(f, thread)?;
-            match action {
-                Action::Step if run.len() > 1 => write!(f, "{}", run.len())?,
-                Action::Wake(woken) => f.write_char('W').and_then(|()| write_thread(f, woken))?,
-                Action::Pick(answer) => write!(f, "C{answer}")?,
-                _ => {
-                    if let Some(&(letter, _)) = PLAIN_ACTIONS.iter().find(|p| p.1 == action) {
-                        f.write_char(letter)?;
-                    }
-                }
+        let repeats = |a: &Move, b: &Move| a == b && a.action == Action::Step;
+        for run in self.moves.chunk_by(repeats) {
+            write!(f, "{}", run[0])?;
+            if run.len() > 1 {
+                write!(f, "{}", run.len())?;
             }
         }
-        if self.fine {
-            f.write_str("-N")?;
+        f.write_str(&self.options())
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.action == Action::Tick {
+            return f.write_char('K');
         }
-        for mark in &self.spin_marks {
-            write!(f, "-L{mark}")?;
+        write_thread(f, self.thread)?;
+        match self.action {
+            Action::Wake(woken) => f.write_char('W').and_then(|()| write_thread(f, woken)),
+            Action::Pick(answer) => write!(f, "C{answer}"),
+            action => {
+                let plain = PLAIN_ACTIONS.iter().find(|plain| plain.1 == action);
+                plain.map_or(Ok(()), |&(letter, _)| f.write_char(letter))
+            }
         }
-        for mark in &self.watch_marks {
-            write!(f, "-D{mark}")?;
-        }
-        if self.endless {
-            f.write_str("-R")?;
-        }
-        Ok(())
     }
 }
 

@@ -1,12 +1,13 @@
 //! Reads the model's source text, to call an object what its programmer called it.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::Hash;
 use std::panic::Location;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::play::Line;
 use crate::runtime::Site;
 
 /// A position in a source file. Unlike a [`Site`], it can come from a panic.
@@ -28,15 +29,24 @@ impl From<&Location<'_>> for Place {
     }
 }
 
+impl Place {
+    fn file_name(&self) -> &str {
+        self.file.rsplit('/').next().unwrap_or_default()
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}:{}",
-            self.file.rsplit('/').next().unwrap_or_default(),
-            self.line
-        )
+        write!(f, "{}:{}", self.file_name(), self.line)
     }
+}
+
+/// Answers that a search or a game asks for many times.
+type Memo<K, V> = Arc<Mutex<HashMap<K, V>>>;
+
+fn recall<K: Eq + Hash, V: Clone>(memo: &Memo<K, V>, key: K, find: impl FnOnce() -> V) -> V {
+    let mut known = memo.lock().unwrap_or_else(PoisonError::into_inner);
+    known.entry(key).or_insert_with(find).clone()
 }
 
 type Files = &'static [(&'static str, &'static str)];
@@ -45,20 +55,37 @@ type Files = &'static [(&'static str, &'static str)];
 pub(crate) struct Sources {
     /// Folders as the compiler spells them, each with the files below it.
     embedded: Vec<(String, Files)>,
-    /// Whether the panic at a place is an assertion's. A search asks many times.
-    assertions: Arc<Mutex<HashMap<Place, bool>>>,
+    texts: Memo<String, Option<Arc<str>>>,
+    receivers: Memo<Site, Option<String>>,
+    /// Whether the panic at a place is an assertion's.
+    assertions: Memo<Place, bool>,
 }
 
 impl Sources {
     pub(crate) fn embed(&mut self, anchor: &str, files: Files) {
         let mut folder = anchor.replace('\\', "/");
         folder.truncate(folder.rfind('/').map_or(0, |slash| slash + 1));
-        self.embedded.push((folder, files));
+        let mut embedded = std::mem::take(&mut self.embedded);
+        embedded.push((folder, files));
+        // What was looked up without these files no longer holds.
+        *self = Self {
+            embedded,
+            ..Self::default()
+        };
     }
 
     /// The receiver of the method call at `site`: `jobs` in `self.jobs.lock()`.
     pub(crate) fn receiver_at(&self, site: Site) -> Option<String> {
-        self.split_at(&site.into(), |before, _| receiver(before))?
+        let find = || self.split_at(&site.into(), |before, _| receiver(before))?;
+        recall(&self.receivers, site, find)
+    }
+
+    pub(crate) fn line(&self, place: &Place) -> Line {
+        Line {
+            file: place.file_name().into(),
+            number: place.line,
+            source: self.text(&place.file),
+        }
     }
 
     /// The static that the expression at `site` starts with: `JOBS` in `*JOBS` or `JOBS.lock()`.
@@ -89,13 +116,8 @@ impl Sources {
             let is_path = path.chars().all(|c| is_word(c) || c == ':');
             is_path && name.trim_start_matches("debug_").starts_with("assert")
         };
-        let mut known = self
-            .assertions
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        *known
-            .entry(place.clone())
-            .or_insert_with(|| self.split_at(place, is_assertion).unwrap_or(false))
+        let find = || self.split_at(place, is_assertion).unwrap_or(false);
+        recall(&self.assertions, place.clone(), find)
     }
 
     fn split_at<R>(&self, place: &Place, read: impl FnOnce(&str, &str) -> R) -> Option<R> {
@@ -110,19 +132,23 @@ impl Sources {
         Some(read(before, after))
     }
 
-    fn text(&self, file: &str) -> Option<Cow<'static, str>> {
+    fn text(&self, file: &str) -> Option<Arc<str>> {
+        recall(&self.texts, file.to_owned(), || self.read(file))
+    }
+
+    fn read(&self, file: &str) -> Option<Arc<str>> {
         let embedded = self.embedded.iter().find_map(|(folder, files)| {
             let path = file.strip_prefix(folder)?;
             files
                 .iter()
                 .find(|entry| entry.0 == path)
-                .map(|entry| Cow::Borrowed(entry.1))
+                .map(|entry| entry.1.into())
         });
         // Paths start at the workspace, while cargo runs a test in its package, which may be below.
         embedded.or_else(|| {
             let here = std::env::current_dir().ok()?;
             let read = |folder: &Path| std::fs::read_to_string(folder.join(file)).ok();
-            here.ancestors().find_map(read).map(Cow::Owned)
+            here.ancestors().find_map(read).map(Arc::from)
         })
     }
 }

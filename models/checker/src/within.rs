@@ -20,13 +20,9 @@ macro_rules! note {
 #[doc(hidden)]
 #[track_caller]
 pub fn __note(text: impl FnOnce() -> String) {
-    if is_recording() {
+    if runtime::is_recording() {
         record_note(text());
     }
-}
-
-fn is_recording() -> bool {
-    runtime::in_model() && runtime::with(|world| world.log.is_some())
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{audit, check, compare, list, replay, show};
+use crate::commands::{audit, check, compare, list, play, replay, show};
 use crate::console::program;
 
 const EXAMPLES: &str = "\
@@ -11,6 +11,7 @@ Examples:
   poolproof                        Take the tour: a lost wakeup, a deadlock and a leak
   poolproof list                   See every model in the catalogue
   poolproof show lost-wakeup       Read one bug's story, trace and fix
+  poolproof play lost-wakeup       Be the scheduler, and make that bug happen
   poolproof check --engine loom    Run the whole catalogue on loom
   poolproof audit pool.rs          Find out what is wrong with a pool of your own
   poolproof list --json            Print for a program to read
@@ -46,6 +47,8 @@ pub enum Command {
     Check(check::Options),
     /// Run one schedule of a model, and show its steps
     Replay(replay::Options),
+    /// Be the scheduler: choose each move of a model yourself
+    Play(play::Options),
     /// Measure how soon real threads and each engine find each bug
     Compare(compare::Options),
     /// The child process of `compare`

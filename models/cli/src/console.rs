@@ -46,6 +46,12 @@ impl Console {
         self.stdout.write_fmt(text)
     }
 
+    /// Prints `text` with no end of line, for the user to type after.
+    pub fn prompt(&mut self, text: &str) -> io::Result<()> {
+        write!(self, "{BOLD}{text}{BOLD:#}")?;
+        self.stdout.flush()
+    }
+
     /// Prints an underlined title, and a blank line.
     pub fn heading(&mut self, title: &str) -> io::Result<()> {
         let rule = "-".repeat(title.chars().count());

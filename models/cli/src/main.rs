@@ -21,7 +21,7 @@ mod search;
 use std::process::ExitCode;
 
 use args::Command;
-use commands::{Status, check, compare, list, replay, show, tour};
+use commands::{Status, check, compare, list, play, replay, show, tour};
 use console::Console;
 
 fn main() -> ExitCode {
@@ -33,6 +33,7 @@ fn main() -> ExitCode {
         Some(Command::Show(options)) => show::run(options, console),
         Some(Command::Check(options)) => check::run(options, console),
         Some(Command::Replay(options)) => replay::run(options, console),
+        Some(Command::Play(options)) => play::run(options, console),
         Some(Command::Compare(options)) => compare::run(options, console),
         Some(Command::CompareBatch(options)) => compare::batch::serve(options),
         Some(Command::Audit(options)) => commands::audit::run(options, console),

@@ -2,6 +2,8 @@
 
 #[path = "command/compare.rs"]
 mod compare;
+#[path = "command/play.rs"]
+mod play;
 
 use std::io;
 use std::process::Command;

@@ -3,8 +3,7 @@
 //! Callers wait on `idle`, with `jobs` locked, until no job is queued or running. `finish_job`
 //! makes that true under that lock, and notifies.
 
-use std::collections::VecDeque;
-
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::Condvar;
 use poolproof_check::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use poolproof_check::{note, reached};

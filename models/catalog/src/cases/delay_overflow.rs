@@ -1,7 +1,6 @@
 //! A deadline so far ahead that it seems to lie in the past.
 
-use std::collections::VecDeque;
-
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::{Arc, Mutex};
 use poolproof_check::time::{Duration, Instant};
 use poolproof_check::{FailureKind, note, thread};
@@ -54,6 +53,15 @@ impl Timers {
 }
 // ANCHOR_END: timers
 
+impl Timers {
+    fn new() -> Self {
+        Timers {
+            epoch: Instant::now(),
+            queue: Mutex::new(VecDeque::labelled(|&(name, _): &(&str, _)| name.into())),
+        }
+    }
+}
+
 mod bug {
     // ANCHOR: bug
     pub fn deadline(now: i64, delay: i64) -> i64 {
@@ -72,8 +80,7 @@ mod fix {
 
 // ANCHOR: scenario
 fn scenario(deadline: fn(i64, i64) -> i64) {
-    let (epoch, queue) = (Instant::now(), Mutex::default());
-    let timers = Arc::new(Timers { epoch, queue });
+    let timers = Arc::new(Timers::new());
     let same_timers = Arc::clone(&timers);
     let worker = spawn("worker", move || {
         note!("is busy for 3s");

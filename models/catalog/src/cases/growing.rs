@@ -3,9 +3,9 @@
 //! Workers wait on `available`, with `state` locked, until there is a job or the keep-alive ends.
 //! Each model has an `execute` of its own. There is no shutdown, since every worker expires.
 
-use std::collections::VecDeque;
 use std::io;
 
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::{Arc, Condvar, Mutex, MutexGuard};
 use poolproof_check::time::Duration;
 use poolproof_check::{note, reached, thread};

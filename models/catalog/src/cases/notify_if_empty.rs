@@ -1,8 +1,7 @@
 //! A notify that is saved whenever the queue already has a job.
 
-use std::collections::VecDeque;
-
 use poolproof_check::Engine::Loom;
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::Arc;
 use poolproof_check::{FailureKind, note, reached};
 

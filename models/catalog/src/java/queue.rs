@@ -2,6 +2,7 @@
 //!
 //! Workers wait on `not_empty`, with `queue` locked, until there is a job or `interrupted` is set.
 
+use poolproof_check::collections::VecDeque;
 use poolproof_check::note;
 use poolproof_check::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use poolproof_check::sync::{Condvar, Mutex};
@@ -31,10 +32,18 @@ pub(super) struct BlockingQueue {
     has_job: AtomicBool,
 }
 
-#[derive(Default)]
 struct Contents {
-    job: Option<Job>,
+    jobs: VecDeque<Job>,
     interrupted: bool,
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        Contents {
+            jobs: VecDeque::labelled(|job| format!("job {}", job.name)),
+            interrupted: false,
+        }
+    }
 }
 
 /// Why `take` came back without a job.
@@ -48,13 +57,13 @@ impl BlockingQueue {
     /// Gives the job back if the queue is full.
     pub(super) fn offer(&self, job: Job) -> Result<(), Job> {
         let mut queue = self.queue.lock().unwrap();
-        if queue.job.is_some() {
+        if !queue.jobs.is_empty() {
             note!("finds the queue full");
             return Err(job);
         }
         self.has_job.store(true, SeqCst);
         note!("queues job {}", job.name);
-        queue.job = Some(job);
+        queue.jobs.push_back(job);
         drop(queue);
         self.not_empty.notify_one();
         Ok(())
@@ -63,7 +72,8 @@ impl BlockingQueue {
     /// Takes the job of this name back, unless a worker has it by now.
     pub(super) fn remove(&self, name: char) -> Option<Job> {
         let mut queue = self.queue.lock().unwrap();
-        let job = queue.job.take_if(|job| job.name == name)?;
+        let place = queue.jobs.iter().position(|job| job.name == name)?;
+        let job = queue.jobs.remove(place)?;
         self.has_job.store(false, SeqCst);
         note!("takes job {name} back");
         Some(job)
@@ -77,7 +87,7 @@ impl BlockingQueue {
         let mut queue = self.queue.lock().unwrap();
         let mut timed_out = false;
         loop {
-            if let Some(job) = queue.job.take() {
+            if let Some(job) = queue.jobs.pop_front() {
                 self.has_job.store(false, SeqCst);
                 note!("takes job {}", job.name);
                 return Ok(job);

@@ -3,8 +3,7 @@
 //! Workers wait on `available`, with `jobs` locked, until there is a job or `stopping` is set.
 //! `execute` and `stop` make one of those true under that lock, and notify.
 
-use std::collections::VecDeque;
-
+use poolproof_check::collections::VecDeque;
 use poolproof_check::note;
 use poolproof_check::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use poolproof_check::sync::{Arc, Condvar, Mutex, MutexGuard};

@@ -1,6 +1,7 @@
 //! A queue with room for one job, whose producers and consumers wait on the same condvar.
 
 use poolproof_check::Engine::Loom;
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::{Arc, Condvar, Mutex};
 use poolproof_check::{FailureKind, note, reached};
 
@@ -23,31 +24,31 @@ mod bug {
     // ANCHOR: bug
     #[derive(Default)]
     pub struct Queue {
-        slot: Mutex<Option<Job>>,
+        slot: Mutex<VecDeque<Job>>,
         changed: Condvar,
     }
 
     impl BoundedQueue for Queue {
         fn put(&self, job: Job) {
             let mut slot = self.slot.lock().unwrap();
-            while slot.is_some() {
+            while !slot.is_empty() {
                 finds_full();
                 slot = self.changed.wait(slot).unwrap();
             }
             note!("puts a job in `slot`");
-            *slot = Some(job);
+            slot.push_back(job);
             self.changed.notify_one();
         }
 
         fn take(&self) -> Job {
             let mut slot = self.slot.lock().unwrap();
-            while slot.is_none() {
+            while slot.is_empty() {
                 finds_empty();
                 slot = self.changed.wait(slot).unwrap();
             }
             note!("takes the job");
             self.changed.notify_one();
-            slot.take().unwrap()
+            slot.pop_front().unwrap()
         }
     }
     // ANCHOR_END: bug
@@ -59,7 +60,7 @@ mod fix {
     // ANCHOR: fix
     #[derive(Default)]
     pub struct Queue {
-        slot: Mutex<Option<Job>>,
+        slot: Mutex<VecDeque<Job>>,
         has_room: Condvar,
         has_job: Condvar,
     }
@@ -67,24 +68,24 @@ mod fix {
     impl BoundedQueue for Queue {
         fn put(&self, job: Job) {
             let mut slot = self.slot.lock().unwrap();
-            while slot.is_some() {
+            while !slot.is_empty() {
                 finds_full();
                 slot = self.has_room.wait(slot).unwrap();
             }
             note!("puts a job in `slot`");
-            *slot = Some(job);
+            slot.push_back(job);
             self.has_job.notify_one();
         }
 
         fn take(&self) -> Job {
             let mut slot = self.slot.lock().unwrap();
-            while slot.is_none() {
+            while slot.is_empty() {
                 finds_empty();
                 slot = self.has_job.wait(slot).unwrap();
             }
             note!("takes the job");
             self.has_room.notify_one();
-            slot.take().unwrap()
+            slot.pop_front().unwrap()
         }
     }
     // ANCHOR_END: fix

@@ -1,8 +1,7 @@
 //! A `join` that passes the time with somebody else's job.
 
-use std::collections::VecDeque;
-
 use poolproof_check::Engine::Loom;
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::mpsc::{self, Receiver};
 use poolproof_check::sync::{Arc, Mutex};
 use poolproof_check::time::Duration;
@@ -100,7 +99,12 @@ impl Worker {
 
 /// Runs `jobs` on two workers, each of which leaves when it finds nothing to do.
 fn run_on_two_workers(jobs: [Job; 2]) {
-    let (inbox, deques) = (Mutex::new(jobs.into()), Default::default());
+    let by_name = || VecDeque::labelled(|job: &Job| job.name.into());
+    let mut inbox = by_name();
+    for job in jobs {
+        inbox.push_back(job);
+    }
+    let (inbox, deques) = (Mutex::new(inbox), [by_name(), by_name()].map(Mutex::new));
     let pool = Arc::new(Pool { inbox, deques });
     let threads = [0, 1].map(|id| {
         let pool = Arc::clone(&pool);

@@ -1,8 +1,7 @@
 //! A thief that looks for work under one lock, and sleeps under another.
 
-use std::collections::VecDeque;
-
 use poolproof_check::Engine::Loom;
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use poolproof_check::sync::{Arc, Condvar, Mutex};
 use poolproof_check::{FailureKind, note, reached};

@@ -3,8 +3,7 @@
 //! The worker waits on `changed`, with `state` locked, until the first timer is due, or until
 //! there is none and `stopping` is set. Whoever changes the first timer or `stopping` notifies.
 
-use std::collections::VecDeque;
-
+use poolproof_check::collections::VecDeque;
 use poolproof_check::sync::{Arc, Condvar, Mutex};
 use poolproof_check::thread::JoinHandle;
 use poolproof_check::time::{Duration, Instant};
@@ -27,7 +26,6 @@ pub(super) struct Timer {
     pub job: Box<dyn FnMut() + Send>,
 }
 
-#[derive(Default)]
 pub(super) struct State {
     /// The earliest first. A timer is not here while its job runs.
     pub timers: VecDeque<Timer>,
@@ -58,6 +56,17 @@ impl Timer {
     pub(super) fn run(&mut self) {
         note!("runs `{}`", self.name);
         (self.job)();
+    }
+}
+
+impl Default for State {
+    fn default() -> Self {
+        State {
+            timers: VecDeque::labelled(|timer| timer.name.into()),
+            cancelled: Vec::new(),
+            alarm: None,
+            stopping: false,
+        }
     }
 }
 

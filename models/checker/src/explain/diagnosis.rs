@@ -1,6 +1,6 @@
 //! Says what kind of failure an execution is, and who is to blame.
 
-use super::scene::Scene;
+use super::scene::{Actor, Scene};
 use crate::report::FailureKind;
 use crate::runtime::{Action, Deed, Ending, Kind, Op, State, ThreadIx, Verb};
 use crate::sources::Place;
@@ -209,11 +209,14 @@ fn blocked(scene: &Scene) -> String {
 /// For example "main waits for `left`, which worker-0 holds".
 fn waiting(scene: &Scene, thread: ThreadIx) -> String {
     let actor = &scene.threads[thread];
-    let (State::Pending(op) | State::Spinning(op)) = actor.state else {
-        let State::Asleep(sleep) = actor.state else {
-            return format!("{} has ended", actor.name);
-        };
-        return format!("{} {}", actor.name, doing(scene, &sleep.during));
+    format!("{} {}", actor.name, plight(scene, thread, actor))
+}
+
+pub(super) fn plight(scene: &Scene, thread: ThreadIx, actor: &Actor) -> String {
+    let op = match actor.state {
+        State::Pending(op) | State::Spinning(op) => op,
+        State::Asleep(sleep) => return doing(scene, &sleep.during),
+        State::Running | State::Finished => return "has ended".into(),
     };
     let holder = |&other: &ThreadIx| {
         if other == thread {
@@ -236,7 +239,7 @@ fn waiting(scene: &Scene, thread: ThreadIx) -> String {
         }
         _ => String::new(),
     };
-    format!("{} {}{blame}", actor.name, doing(scene, &op))
+    doing(scene, &op) + &blame
 }
 
 fn doing(scene: &Scene, op: &Op) -> String {

@@ -4,15 +4,17 @@ mod diagnosis;
 mod probe;
 mod rows;
 mod scene;
+mod snapshot;
 
 use std::collections::BTreeSet;
 
 use crate::report::{Coverage, Failure, Reason, Trace, Verdict};
-use crate::runtime::{self, Action, Move, State, Verb, World, mix};
-use crate::schedule::FINGERPRINT_MASK;
+use crate::runtime::{self, Action, Lens, Move, State, Verb, World};
+use crate::schedule::fingerprint;
 use crate::search::{Found, Session, Stop, Task};
 use crate::{Faults, Schedule, ScheduleError};
-use scene::Scene;
+pub(crate) use scene::Scene;
+pub(crate) use snapshot::Snapshot;
 
 /// How many rounds of a livelock its trace shows, after the schedule itself has ended.
 const ROUNDS_SHOWN: usize = 2;
@@ -56,12 +58,45 @@ pub(crate) fn given(
     schedule: &Schedule,
 ) -> Result<(Verdict, Trace, BTreeSet<String>), ScheduleError> {
     let replay = replay(task, &schedule.moves, schedule.endless)?;
-    if replay.fingerprint != schedule.fingerprint {
-        let why = "every step up to this one can be taken, but they are not the operations that \
-                   were recorded. The schedule was made for other code, or has been edited";
-        return Err(ScheduleError::misfit(schedule.moves.len().max(1), why));
-    }
+    require_fingerprint(schedule, replay.fingerprint)?;
     Ok((replay.verdict, replay.trace, replay.reached))
+}
+
+/// Checks that `schedule`, which need not reach an end, fits. Returns the lens that it leaves.
+pub(crate) fn fit(task: Task, schedule: &Schedule) -> Result<Lens, ScheduleError> {
+    let mut session = Session::new(task);
+    follow(&mut session, &schedule.moves, || ())?;
+    require_fingerprint(schedule, fingerprint(session.trail()))?;
+    Ok(runtime::with(|world| Lens {
+        spins: world.lens.spins.for_any_execution(),
+        watched: world.lens.watched.for_any_execution(),
+        ..world.lens.clone()
+    }))
+}
+
+/// The rows of step number `first` and those after it. Step 0 is what comes before any move.
+pub(crate) fn trace_from(mut scene: Scene, first: usize) -> Trace {
+    scene.log.retain(|entry| entry.step >= first);
+    rows::trace(&scene)
+}
+
+/// The words for a move that is open to a thread.
+pub(crate) fn offer(scene: &Scene, open: Move) -> String {
+    let op = match scene.threads[open.thread].state {
+        State::Pending(op) => op,
+        State::Asleep(sleep) => sleep.during,
+        state => unreachable!("no move is open to a thread that is {state:?}"),
+    };
+    rows::intention(scene, open.thread, &op, open.action)
+}
+
+fn require_fingerprint(schedule: &Schedule, found: u64) -> Result<(), ScheduleError> {
+    if found == schedule.fingerprint {
+        return Ok(());
+    }
+    let why = "every step up to this one can be taken, but they are not the operations that were \
+               recorded. The schedule was made for other code, or has been edited";
+    Err(ScheduleError::misfit(schedule.moves.len().max(1), why))
 }
 
 fn replay(mut task: Task, moves: &[Move], endless: bool) -> Result<Replay, ScheduleError> {
@@ -69,23 +104,24 @@ fn replay(mut task: Task, moves: &[Move], endless: bool) -> Result<Replay, Sched
     task.faults = Faults::UNLIMITED;
     task.recording = true;
     let mut session = Session::new(task.clone());
-    follow(&mut session, moves)?;
-    let fingerprint = fingerprint(&session);
-    let preemptions = session.preemptions();
-    let rows_shown = finish(&mut session, moves.len(), endless)?;
+    let mut film = Vec::new();
+    let mut shoot = || film.push(runtime::with(Snapshot::new));
+    follow(&mut session, moves, &mut shoot)?;
+    let (steps, preemptions) = (session.trail().len(), session.preemptions());
+    let rows_shown = finish(&mut session, moves.len(), endless, &mut shoot)?;
+    shoot();
 
     let stop = session.take_stop();
-    let (mut scene, reached, lens) = runtime::with(|world| {
+    let (mut scene, reached, schedule) = runtime::with(|world| {
         let reached = world.labels.iter().cloned().collect();
-        (
-            Scene::new(world, session.trail()),
-            reached,
-            world.lens.clone(),
-        )
+        let schedule = Schedule::of(&session.trail()[..steps], &world.lens, endless);
+        (Scene::new(world, session.trail()), reached, schedule)
     });
+    let fingerprint = schedule.fingerprint;
     drop(session);
     scene.log.truncate(rows_shown);
-    let trace = rows::trace(&scene);
+    let mut trace = rows::trace(&scene);
+    trace.frames = snapshot::frames(&scene, &trace.rows, &film);
     let verdict = match stop {
         None => Verdict::Pass(Coverage::Sampled),
         Some(Stop::Inconclusive(reason)) => Verdict::Inconclusive(reason),
@@ -96,14 +132,6 @@ fn replay(mut task: Task, moves: &[Move], endless: bool) -> Result<Replay, Sched
         Some(Stop::Failed(_)) => {
             let would_get_on = |sleeper| probe::would_get_on(task.clone(), moves, sleeper);
             let (kind, summary) = diagnosis::diagnose(&scene, would_get_on);
-            let schedule = Schedule {
-                fingerprint,
-                moves: moves.to_vec(),
-                fine: lens.fine,
-                spin_marks: lens.spins.marks(),
-                watch_marks: lens.watched.marks(),
-                endless,
-            };
             let schedule = (!task.settings.is_weak()).then_some(schedule);
             let trace = trace.clone();
             Verdict::Fail(Box::new(Failure {
@@ -124,7 +152,11 @@ fn replay(mut task: Task, moves: &[Move], endless: bool) -> Result<Replay, Sched
 }
 
 /// Begins an execution and makes the moves. Stops without an error if it becomes inconclusive.
-fn follow(session: &mut Session, moves: &[Move]) -> Result<(), ScheduleError> {
+fn follow(
+    session: &mut Session,
+    moves: &[Move],
+    mut before_move: impl FnMut(),
+) -> Result<(), ScheduleError> {
     session.begin();
     for (step, &next) in (1..).zip(moves) {
         if session.is_over() {
@@ -135,13 +167,19 @@ fn follow(session: &mut Session, moves: &[Move]) -> Result<(), ScheduleError> {
         if let Some(why) = runtime::with(|world| objection(world, next)) {
             return Err(ScheduleError::misfit(step, why));
         }
+        before_move();
         session.apply(next);
     }
     Ok(())
 }
 
 /// Ends the execution after the schedule's last move. Returns how much of the log to show.
-fn finish(session: &mut Session, steps: usize, endless: bool) -> Result<usize, ScheduleError> {
+fn finish(
+    session: &mut Session,
+    steps: usize,
+    endless: bool,
+    mut before_move: impl FnMut(),
+) -> Result<usize, ScheduleError> {
     let (mut rounds, mut shown) = (0, usize::MAX);
     while !session.is_over() {
         let next = runtime::with(|world| world.steady_move());
@@ -164,6 +202,7 @@ fn finish(session: &mut Session, steps: usize, endless: bool) -> Result<usize, S
                 world.log.as_ref().map_or(0, Vec::len)
             }));
         }
+        before_move();
         session.apply(next);
     }
     let livelocked = runtime::with(|w| matches!(w.ending, Some(runtime::Ending::OutOfSteps)));
@@ -198,16 +237,4 @@ fn objection(world: &World, next: Move) -> Option<String> {
         "{} cannot make that move: it {state}",
         world.name_of(next.thread)
     ))
-}
-
-/// Covers who did what to which object. Lines are left out, so that moving code breaks nothing.
-fn fingerprint(session: &Session) -> u64 {
-    let hash = session.trail().iter().fold(0, |hash, step| {
-        let hash = mix(mix(hash, step.made.thread as u64), step.made.action.code());
-        step.op.map_or(hash, |op| {
-            let hash = op.verb.word().bytes().map(u64::from).fold(hash, mix);
-            mix(hash, op.object.unwrap_or(0) as u64)
-        })
-    });
-    hash & FINGERPRINT_MASK
 }

@@ -11,7 +11,7 @@ const PATIENCE: usize = 200;
 pub(super) fn would_get_on(mut task: Task, moves: &[Move], sleeper: ThreadIx) -> bool {
     task.recording = false;
     let mut session = Session::new(task);
-    if super::follow(&mut session, moves).is_err() || session.is_over() {
+    if super::follow(&mut session, moves, || ()).is_err() || session.is_over() {
         return false;
     }
     let state = || runtime::with(|world| world.threads[sleeper].state);

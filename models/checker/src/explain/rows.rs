@@ -9,6 +9,8 @@ use crate::sources::Place;
 const MAX_ROWS: usize = 150;
 const ROWS_KEPT_AT_START: usize = 40;
 const MAX_MESSAGE_CHARS: usize = 60;
+/// The step of a row that tells of what never happens.
+const AT_THE_END: usize = usize::MAX;
 
 pub(super) fn trace(scene: &Scene) -> Trace {
     let shown: Vec<&Entry> = scene
@@ -46,11 +48,13 @@ pub(super) fn trace(scene: &Scene) -> Trace {
     if scene.is_at_rest() {
         mark_the_stuck(scene, &mut rows);
     } else if matches!(scene.ending, Some(Ending::OutOfSteps)) {
-        rows.push(aside("... and so on, for ever".into(), Tone::Trouble));
+        let text = "... and so on, for ever".into();
+        rows.push(aside(AT_THE_END, text, Tone::Trouble));
     }
     if rows.len() > MAX_ROWS {
         let cut = rows.len() - MAX_ROWS + 1;
         let gap = aside(
+            rows[ROWS_KEPT_AT_START].step,
             format!("... {} ...", counted(cut as u64, "row")),
             Tone::Plain,
         );
@@ -63,6 +67,7 @@ pub(super) fn trace(scene: &Scene) -> Trace {
             .map(|actor| actor.name.clone())
             .collect(),
         rows,
+        frames: Vec::new(),
     }
 }
 
@@ -119,8 +124,9 @@ fn uninterrupted_hold<'a>(
     (unlock.verb == Verb::Unlock && unlock.object == lock.object).then(|| (lock, &after[..notes]))
 }
 
-fn aside(text: String, tone: Tone) -> Row {
+fn aside(step: usize, text: String, tone: Tone) -> Row {
     Row {
+        step,
         thread: None,
         text,
         location: None,
@@ -132,6 +138,7 @@ fn row(scene: &Scene, entry: &Entry) -> Row {
     let (text, place, tone) = match &entry.deed {
         Deed::Tick(passed) => {
             return aside(
+                entry.step,
                 format!("... nobody can move; the clock goes on {passed:?} ..."),
                 Tone::Plain,
             );
@@ -151,18 +158,17 @@ fn row(scene: &Scene, entry: &Entry) -> Row {
             )
         }
         Deed::Op(op, action) => {
-            // A destructor does not know its line.
-            let has_line = !matches!(op.verb, Verb::Unlock | Verb::Exit | Verb::Disconnect);
             let tone = if action.fault().is_some() {
                 Tone::Trouble
             } else {
                 Tone::Plain
             };
             let text = describe(scene, entry.thread, op, *action, entry.result.as_deref());
-            (text, has_line.then(|| op.site.into()), tone)
+            (text, has_line(op).then(|| op.site.into()), tone)
         }
     };
     Row {
+        step: entry.step,
         thread: Some(entry.thread),
         text,
         location: place.map(|p| p.to_string()),
@@ -170,8 +176,34 @@ fn row(scene: &Scene, entry: &Entry) -> Row {
     }
 }
 
+/// A destructor does not know its line.
+pub(super) fn has_line(op: &Op) -> bool {
+    use Verb::{Detach, Disconnect, DropArc, Exit, Unlock};
+    !matches!(op.verb, Unlock | Exit | Disconnect | Detach | DropArc)
+}
+
+/// What a move will do, for a player who has yet to make it.
+pub(super) fn intention(scene: &Scene, thread: ThreadIx, op: &Op, action: Action) -> String {
+    let object = scene.object(op.object);
+    match (op.verb, action) {
+        (_, Action::Spurious) => "wake spuriously".into(),
+        (Verb::Sleep, Action::Timeout) => "wake from its sleep".into(),
+        (_, Action::Timeout) => "time out".into(),
+        (_, Action::EarlyTimeout) => "time out, while the others are slow".into(),
+        (_, Action::FailSpawn) => "spawn, and be refused".into(),
+        (_, Action::FailExchange) => format!("update {object}, and fail spuriously"),
+        (_, Action::Wake(woken)) => format!("notify_one {object}, waking {}", scene.thread(woken)),
+        (Verb::Relock, _) => format!("relock {object}"),
+        (Verb::Exit, _) => if thread == 0 { "return" } else { "exit" }.into(),
+        (Verb::CloneArc, _) => "clone an `Arc`".into(),
+        (Verb::DropArc, _) => "drop an `Arc`".into(),
+        (Verb::Disconnect, _) => "drop its end of a channel".into(),
+        _ => describe(scene, thread, op, action, None).trim_end().into(),
+    }
+}
+
 /// The start of a panic's message. The summary above the trace has all of it.
-fn gist(message: &str) -> String {
+pub(super) fn gist(message: &str) -> String {
     let mut gist: String = message
         .chars()
         .take_while(|&c| c != '\n')
@@ -234,6 +266,7 @@ fn mark_the_stuck(scene: &Scene, rows: &mut Vec<Row>) {
         if let State::Pending(op) = actor.state {
             let entry = Entry {
                 thread,
+                step: AT_THE_END,
                 deed: Deed::Op(op, Action::Step),
                 result: None,
             };

@@ -1,24 +1,34 @@
-//! The end of a replayed execution, copied out of the books, with a name for everything in it.
+//! A recorded execution as far as it has got, copied out of the books, with a name for everything in it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use crate::runtime::panics::Panic;
-use crate::runtime::{Deed, Ending, Entry, Kind, ObjectIx, Op, Site, State, ThreadIx, Verb, World};
+use crate::runtime::{
+    AtomicSight, Deed, Ending, Entry, Kind, ObjectIx, Op, QueueSight, Site, State, ThreadIx, Verb,
+    World,
+};
 use crate::search::{Footstep, top_of_loop};
+use crate::settings::Settings;
 
-pub(super) struct Scene {
+pub(crate) struct Scene {
+    pub(super) settings: Arc<Settings>,
     pub(super) threads: Vec<Actor>,
     pub(super) log: Vec<Entry>,
     pub(super) ending: Option<Ending>,
     /// Where a livelock goes round.
     pub(super) busy_loop: Option<(ThreadIx, Site)>,
+    /// The queues' names.
+    pub(super) queues: Vec<String>,
+    pub(super) atomics: Vec<AtomicSight>,
     kinds: Vec<Kind>,
-    names: HashMap<ObjectIx, String>,
+    names: BTreeMap<ObjectIx, String>,
 }
 
 pub(super) struct Actor {
     pub(super) name: String,
     pub(super) state: State,
+    pub(super) can_move: bool,
     /// The threads that must move before its pending operation can, as far as that is known.
     pub(super) waits_for: Vec<ThreadIx>,
     pub(super) unwinding: bool,
@@ -26,22 +36,34 @@ pub(super) struct Actor {
     pub(super) last_panic: Option<Panic>,
 }
 
-impl Scene {
-    pub(super) fn new(world: &mut World, trail: &[Footstep]) -> Self {
-        let log = world.log.take().unwrap_or_default();
+impl Actor {
+    pub(super) fn all(world: &World) -> Vec<Self> {
         let actor = |index: ThreadIx| {
             let thread = &world.threads[index];
-            Actor {
+            Self {
                 name: world.name_of(index),
                 state: thread.state,
+                can_move: world.can_move(index),
                 waits_for: waits_for(world, index),
                 unwinding: thread.unwinding,
                 died_unnoticed: thread.died_unnoticed,
                 last_panic: thread.last_panic.clone(),
             }
         };
+        (0..world.threads.len()).map(actor).collect()
+    }
+}
+
+impl Scene {
+    pub(crate) fn new(world: &World, trail: &[Footstep]) -> Self {
+        let log = world.log.clone().unwrap_or_default();
+        let name_queue = |queue: &QueueSight| world.settings.sources.receiver_at(queue.site);
+        let queues = world.sights.queues.iter().map(name_queue);
         Self {
-            threads: (0..world.threads.len()).map(actor).collect(),
+            settings: world.settings.clone(),
+            threads: Actor::all(world),
+            queues: tell_apart(queues.map(|name| name.unwrap_or("queue".into()))).collect(),
+            atomics: world.sights.atomics.clone(),
             names: name_objects(world, &log),
             log,
             ending: world.ending.clone(),
@@ -65,6 +87,12 @@ impl Scene {
             Some((object, _)) => self.names.get(&object).map_or("", String::as_str),
             None => "",
         }
+    }
+
+    pub(super) fn named_objects(&self) -> impl Iterator<Item = (ObjectIx, Kind)> {
+        self.names
+            .keys()
+            .map(|&object| (object, self.kinds[object]))
     }
 
     /// Whether threads are blocked for good, rather than cut off by another failure.
@@ -101,7 +129,7 @@ fn waits_for(world: &World, thread: ThreadIx) -> Vec<ThreadIx> {
 }
 
 /// Names each object after the first line that uses it by name.
-fn name_objects(world: &World, log: &[Entry]) -> HashMap<ObjectIx, String> {
+fn name_objects(world: &World, log: &[Entry]) -> BTreeMap<ObjectIx, String> {
     let done = log.iter().filter_map(|entry| match &entry.deed {
         Deed::Op(op, _) | Deed::Touch { op, .. } => Some(op),
         _ => None,
@@ -113,8 +141,7 @@ fn name_objects(world: &World, log: &[Entry]) -> HashMap<ObjectIx, String> {
             State::Pending(op) => Some(op),
             _ => None,
         });
-    let mut found: Vec<(ObjectIx, Option<String>)> = Vec::new();
-    let mut receivers = HashMap::new();
+    let mut found: BTreeMap<ObjectIx, Option<String>> = BTreeMap::new();
     for op in done.chain(pending) {
         let Some(object) = op.object else { continue };
         // These point at another operation's line, or never reach a trace.
@@ -126,35 +153,28 @@ fn name_objects(world: &World, log: &[Entry]) -> HashMap<ObjectIx, String> {
         {
             continue;
         }
-        let receiver = receivers.entry(op.site).or_insert_with(|| {
+        let name = found.entry(object).or_default();
+        if name.is_none() {
             let sources = &world.settings.sources;
             // A `LazyLock` is dereferenced, with no method to be the receiver of.
-            let lazy = || {
-                sources
-                    .static_at(op.site)
-                    .filter(|_| op.verb == Verb::Initialise)
-            };
-            sources.receiver_at(op.site).or_else(lazy)
-        });
-        match found.iter_mut().find(|known| known.0 == object) {
-            Some((_, name @ None)) => name.clone_from(receiver),
-            Some(_) => {}
-            None => found.push((object, receiver.clone())),
+            let lazy = || (op.verb == Verb::Initialise).then(|| sources.static_at(op.site))?;
+            *name = sources.receiver_at(op.site).or_else(lazy);
         }
     }
-    let mut namesakes = HashMap::new();
-    let label = |(object, name): (ObjectIx, Option<String>)| {
-        let name = name.unwrap_or_else(|| world.objects[object].kind.word().into());
-        let count: &mut usize = namesakes.entry(name.clone()).or_default();
+    let word = |object: ObjectIx| world.objects[object].kind.word().to_owned();
+    let names = (found.iter()).map(|(&object, name)| name.clone().unwrap_or_else(|| word(object)));
+    found.keys().copied().zip(tell_apart(names)).collect()
+}
+
+/// Puts each name in backticks, and numbers those that an earlier one has taken.
+fn tell_apart(names: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut namesakes: HashMap<String, usize> = HashMap::new();
+    names.map(move |name| {
+        let count = namesakes.entry(name.clone()).or_default();
         *count += 1;
-        (
-            object,
-            if *count == 1 {
-                format!("`{name}`")
-            } else {
-                format!("`{name}`#{count}")
-            },
-        )
-    };
-    found.into_iter().map(label).collect()
+        match *count {
+            1 => format!("`{name}`"),
+            count => format!("`{name}`#{count}"),
+        }
+    })
 }

@@ -2,6 +2,7 @@
 
 mod caveat;
 mod failure;
+pub(crate) mod position;
 mod reason;
 mod text;
 mod trace;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 
+use super::position::Frame;
 use super::text::{BAD, WIDTH, paint, wrap};
 
 /// Room for a row's number.
@@ -18,18 +19,21 @@ const MIN_TEXT: usize = 24;
 pub struct Trace {
     pub(crate) threads: Vec<String>,
     pub(crate) rows: Vec<Row>,
+    pub(crate) frames: Vec<Frame>,
 }
 
 /// One thing that happened.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row {
+    /// How many moves had been made.
+    pub(crate) step: usize,
     pub(crate) thread: Option<usize>,
     pub(crate) text: String,
     pub(crate) location: Option<String>,
     pub(crate) tone: Tone,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Tone {
     Plain,
     Story,
@@ -54,6 +58,26 @@ impl Row {
     pub fn location(&self) -> Option<&str> {
         self.location.as_deref()
     }
+
+    /// Whether the model's own code wrote it, with [`note!`](crate::note).
+    #[must_use]
+    pub fn is_note(&self) -> bool {
+        self.tone == Tone::Story
+    }
+
+    /// Whether it tells of a fault, a panic or a wait that never ends.
+    #[must_use]
+    pub fn is_trouble(&self) -> bool {
+        self.tone == Tone::Trouble
+    }
+
+    /// The same row, however many moves came before it.
+    pub(crate) fn out_of_time(&self) -> Self {
+        Self {
+            step: 0,
+            ..self.clone()
+        }
+    }
 }
 
 impl Trace {
@@ -67,6 +91,13 @@ impl Trace {
     #[must_use]
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// The stops of a player: the start, and the position after each step that has rows. The trace
+    /// of a [`Game`](crate::play::Game) has none.
+    #[must_use]
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
     }
 
     /// The distance between columns: the widest at which no row wraps. A row has one cell, which

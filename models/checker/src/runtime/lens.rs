@@ -38,6 +38,14 @@ impl Lines {
         }
     }
 
+    /// The same lines, for an execution that may come to them on other occasions.
+    pub(crate) fn for_any_execution(&self) -> Self {
+        Self {
+            sites: self.sites.clone(),
+            ..Self::default()
+        }
+    }
+
     /// The marks of the lines that this execution has come to.
     pub(crate) fn marks(&self) -> Vec<usize> {
         self.met.iter().map(|met| met.1).collect()

@@ -9,6 +9,8 @@ use super::world::World;
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub(crate) thread: ThreadIx,
+    /// How many moves had been made, its own included.
+    pub(crate) step: usize,
     pub(crate) deed: Deed,
     /// What came of it: the value loaded, the threads woken.
     pub(crate) result: Option<String>,
@@ -32,6 +34,7 @@ impl World {
         if let Some(log) = &mut self.log {
             log.push(Entry {
                 thread: self.current,
+                step: self.steps,
                 deed,
                 result: None,
             });

@@ -15,6 +15,7 @@ mod memory;
 mod op;
 pub(crate) mod panics;
 mod rules;
+mod sights;
 mod spin;
 mod stacks;
 mod twins;
@@ -29,6 +30,7 @@ pub(crate) use lens::{Lens, Lines, Refinement};
 pub(crate) use log::{Deed, Entry};
 pub(crate) use memory::{Effect, VectorClock};
 pub(crate) use op::*;
+pub(crate) use sights::{AtomicSight, QueueSight};
 pub(crate) use spin::FREE_ROUNDS;
 pub(crate) use stacks::in_model;
 pub(crate) use world::{Ending, Kind, State, Woke, World};
@@ -61,6 +63,11 @@ pub(crate) fn sleep(during: Op, timeout: Option<Duration>, then: Op) -> Woke {
     });
     stacks::suspend();
     with(|world| world.me().woke)
+}
+
+/// Whether the caller is in an execution that is being recorded for a person to read.
+pub(crate) fn is_recording() -> bool {
+    in_model() && with(|world| world.log.is_some())
 }
 
 /// Ends the execution here.

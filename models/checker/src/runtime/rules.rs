@@ -201,7 +201,7 @@ impl World {
         self.record(Deed::Tick(self.now - before));
     }
 
-    pub(super) fn next_deadline(&self) -> Option<std::time::Duration> {
+    pub(crate) fn next_deadline(&self) -> Option<std::time::Duration> {
         self.sleepers()
             .filter_map(|(_, sleep)| sleep.deadline)
             .min()

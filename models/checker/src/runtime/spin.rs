@@ -58,7 +58,7 @@ impl World {
         State::Pending(op)
     }
 
-    pub(super) fn spinners(&self) -> impl Iterator<Item = (ThreadIx, Op)> {
+    pub(crate) fn spinners(&self) -> impl Iterator<Item = (ThreadIx, Op)> {
         self.threads
             .iter()
             .enumerate()

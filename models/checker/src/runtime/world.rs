@@ -16,6 +16,7 @@ use super::op::{
     mix,
 };
 use super::panics::Panic;
+use super::sights::Sights;
 use super::spin::Spins;
 use super::twins::Twins;
 use crate::report::Reason;
@@ -49,6 +50,7 @@ pub(crate) struct World {
     pub(crate) unborn: Vec<Box<dyn FnOnce()>>,
     /// Kept only while a schedule is replayed for its trace.
     pub(crate) log: Option<Vec<Entry>>,
+    pub(crate) sights: Sights,
     /// Kept only under weak memory, for loom to repeat on its own atomics.
     pub(crate) effects: Option<Vec<Effect>>,
 }
@@ -192,6 +194,7 @@ impl World {
             abandons_threads: false,
             unborn: Vec::new(),
             log: None,
+            sights: Sights::default(),
         };
         // `CLOCK` and `FENCES`.
         world.add_object(Kind::Builtin);

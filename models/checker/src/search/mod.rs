@@ -7,6 +7,7 @@ mod overrun;
 mod path;
 mod sample;
 mod session;
+pub(crate) mod state_hash;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ pub(crate) use session::{Footstep, Found, Session, Stop, Task};
 
 use crate::engine::{self, Strategy};
 use crate::report::{Coverage, Reason, Report, Trace, Verdict};
-use crate::runtime::{Lens, Lines, Model};
+use crate::runtime::Model;
 use crate::settings::Settings;
 use crate::{Engine, Faults, Memory, Schedule, ScheduleError, explain};
 use bounded::Bounded;
@@ -29,7 +30,6 @@ const SCHEDULES_FOR_A_SHORTER_FAILURE: u64 = 300;
 
 pub(crate) fn run(settings: Settings, model: Model) -> (Report, BTreeSet<String>) {
     let mut task = Task::new(settings, model);
-    task.lens.fine = !task.settings.reduce;
     task.lens.twins = task.settings.uses_dpor();
     let mut tally = Tally::default();
     let verdict = decide(&mut task, &mut tally).unwrap_or_else(|verdict| verdict);
@@ -49,12 +49,7 @@ pub(crate) fn replay(
         },
         model,
     );
-    task.lens = Lens {
-        fine: schedule.fine,
-        spins: Lines::from_marks(&schedule.spin_marks),
-        watched: Lines::from_marks(&schedule.watch_marks),
-        twins: false,
-    };
+    task.lens = schedule.lens();
     let schedule = schedule.clone();
     let (verdict, trace, reached) =
         match task.supervise(move |task| explain::given(task, &schedule)) {

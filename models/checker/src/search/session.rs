@@ -27,19 +27,22 @@ pub(crate) struct Task {
 }
 
 impl Task {
-    pub(super) fn new(settings: Settings, model: Model) -> Self {
+    pub(crate) fn new(settings: Settings, model: Model) -> Self {
         Self {
             model,
             faults: settings.faults,
+            lens: Lens {
+                fine: !settings.reduce,
+                ..Lens::default()
+            },
             settings: Arc::new(settings),
-            lens: Lens::default(),
             linger: 0,
             recording: false,
             pulse: Arc::default(),
         }
     }
 
-    pub(super) fn supervise<T: Send + 'static>(
+    pub(crate) fn supervise<T: Send + 'static>(
         &self,
         work: impl FnOnce(Self) -> T + Send + 'static,
     ) -> Result<T, Verdict> {
@@ -57,6 +60,7 @@ pub(crate) enum Stop {
 }
 
 /// A failing execution.
+#[derive(Clone)]
 pub(crate) struct Found {
     pub(crate) moves: Vec<Move>,
     pub(crate) preemptions: usize,

@@ -7,7 +7,7 @@ use std::sync::atomic as real;
 
 pub use std::sync::atomic::{Ordering, compiler_fence};
 
-use crate::runtime::{self, Action, FENCES, Identity, Kind, ObjectIx, Op, Site, Verb};
+use crate::runtime::{self, Action, AtomicSight, FENCES, Identity, Kind, ObjectIx, Op, Site, Verb};
 
 /// [`std::sync::atomic::fence`].
 #[track_caller]
@@ -50,6 +50,11 @@ trait Bits: Copy {
     fn show(self) -> String;
 }
 
+fn step_on(atomic: AtomicSight, verb: Verb, site: Site) -> Action {
+    runtime::with(|world| world.sight_atomic(atomic));
+    runtime::step(Op::on(atomic.object, verb, site))
+}
+
 /// One atomic, as the running execution sees it.
 struct Modelled<T> {
     object: ObjectIx,
@@ -59,7 +64,12 @@ struct Modelled<T> {
 
 impl<T: Bits> Modelled<T> {
     fn step(&self, verb: Verb) -> (Action, T) {
-        let action = runtime::step(Op::on(self.object, verb, self.site));
+        let sight = AtomicSight {
+            object: self.object,
+            initial: self.initial.to_bits(),
+            show: |bits| T::from_bits(bits).show(),
+        };
+        let action = step_on(sight, verb, self.site);
         (action, self.latest())
     }
 

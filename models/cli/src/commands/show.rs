@@ -48,6 +48,14 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
         print_change(model, fix, console)?;
         searches.push(search_and_print(fix, console)?);
     }
+    if model.kind() == Kind::Bug && !model.needs_weak_memory() {
+        writeln!(
+            console,
+            "Make it happen yourself: {} play {}",
+            program(),
+            model.name()
+        )?;
+    }
     match model.bug() {
         Some(bug) => writeln!(console, "See the bug: {} show {}", program(), bug.name())?,
         None => writeln!(console, "See the other models: {} list", program())?,

@@ -1,0 +1,136 @@
+//! A whole game, written down.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::explorer::{Explorer, Goal, Node};
+use super::table::{Setup, Upset};
+use super::{Choice, End, PlayError, Position};
+use crate::search::Footstep;
+use crate::{Faults, Row, schedule};
+
+/// Every state of a [`Game`](super::Game), and every choice between them.
+///
+/// Two states are one if they look the same, and so does all that can follow them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Map {
+    /// The moves that are made before the first choice.
+    pub opening: Edge,
+    /// An edge always leads to an earlier state, so the ends come first.
+    pub states: Vec<MapState>,
+    /// The bad luck that one game may have.
+    pub faults: Faults,
+}
+
+/// A place in a [`Map`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MapState {
+    /// What a player sees.
+    pub position: Position,
+    /// What a player may do. An end has none.
+    pub choices: Vec<(Choice, Edge)>,
+    /// How it came out, by one of the ways here.
+    pub end: Option<End>,
+    /// What a schedule that stops here has after its moves, such as `-D1`.
+    pub schedule_options: String,
+}
+
+/// What follows a choice, up to the next one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The moves.
+    pub steps: Vec<Step>,
+    /// The rows that they add to the trace.
+    pub rows: Vec<Row>,
+    /// The index of the state that they lead to.
+    pub to: usize,
+}
+
+/// What one move adds to a [`Schedule`](crate::Schedule).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its letters, such as `aWb`.
+    pub letters: String,
+    /// The numbers that it mixes into the fingerprint.
+    pub numbers: Vec<u64>,
+}
+
+impl Step {
+    pub(super) fn new(step: &Footstep) -> Self {
+        Self {
+            letters: step.made.to_string(),
+            numbers: schedule::fingerprinted(step).collect(),
+        }
+    }
+}
+
+pub(super) fn draw(mut setup: Setup, limit: usize) -> Result<Map, PlayError> {
+    let explorer = loop {
+        match Explorer::run(&setup, Vec::new(), Goal::EveryStand, limit) {
+            Ok(explorer) if explorer.is_complete() => break explorer,
+            Ok(_) => return Err(PlayError::TooManyStates),
+            Err(Upset::Needs(need)) => setup.refine(need),
+            Err(Upset::Failed(error)) => return Err(error),
+        }
+    };
+    let nodes = explorer.nodes;
+    // Longest first, so that a node comes after all that it leads to.
+    let mut order: Vec<usize> = (0..nodes.len()).collect();
+    order.sort_by_key(|&node| {
+        let stand = &nodes[node].stand;
+        Reverse((stand.schedule.moves.len(), stand.moves.is_empty()))
+    });
+
+    let (mut states, mut alike) = (Vec::new(), HashMap::new());
+    let mut state_of = vec![0; nodes.len()];
+    for node in order {
+        let state = state(&setup, &nodes[node], &state_of)?;
+        let outcome = state.end.as_ref().map(|end| {
+            let failure = end.failure.as_ref();
+            let told = failure.map(|failure| (failure.kind, failure.summary.clone()));
+            (told, end.reached.clone())
+        });
+        let options = state.schedule_options.clone();
+        let looks = (
+            state.position.clone(),
+            state.choices.clone(),
+            outcome,
+            options,
+        );
+        state_of[node] = *alike.entry(looks).or_insert_with(|| {
+            states.push(state);
+            states.len() - 1
+        });
+    }
+    let opening = Edge {
+        steps: nodes[0].stand.steps.clone(),
+        rows: nodes[0].stand.trace.rows.clone(),
+        to: state_of[0],
+    };
+    Ok(Map { opening, states, faults: setup.task.faults })
+}
+
+fn state(setup: &Setup, node: &Node, state_of: &[usize]) -> Result<MapState, PlayError> {
+    let Node { stand, paths, .. } = node;
+    if stand.found.as_ref().is_some_and(|found| found.endless) {
+        return Err(PlayError::Endless);
+    }
+    let edges = paths.iter().map(|path| {
+        let path = path.as_ref().expect("every choice has been tried");
+        Edge {
+            steps: path.steps.clone(),
+            rows: path.rows.iter().map(Row::out_of_time).collect(),
+            to: state_of[path.to],
+        }
+    });
+    Ok(MapState {
+        position: stand.position.clone(),
+        choices: stand.choices.iter().cloned().zip(edges).collect(),
+        end: setup.end(stand)?,
+        schedule_options: stand.schedule.options(),
+    })
+}

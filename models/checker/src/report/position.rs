@@ -1,0 +1,172 @@
+//! An execution at one moment, as a player draws it.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Where every thread is, and what the things that they share hold.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Position {
+    /// The threads that have been spawned, in that order.
+    pub threads: Vec<ThreadState>,
+    /// Queues, then locks, condvars and atomics.
+    pub shared: Vec<Shared>,
+    /// The time on the virtual clock.
+    pub clock: Duration,
+}
+
+/// One thread of a [`Position`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct ThreadState {
+    /// The name that heads its column in a trace.
+    pub name: String,
+    /// Whether it can move.
+    pub status: Status,
+    /// What it does next, or waits for. Names from the code are in backticks.
+    pub doing: String,
+    /// The line that it is stopped at. A destructor has none, and nor has a thread's end.
+    pub line: Option<Line>,
+    /// The locks that it holds.
+    pub holds: Vec<String>,
+    /// The threads that must move before it can. Nothing says who will notify or send.
+    pub waits_for: Vec<usize>,
+}
+
+/// Whether a thread can move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It moves when it is picked.
+    Ready,
+    /// It waits for a lock, a message or another thread's end.
+    Blocked,
+    /// It sleeps until it is woken, or its time is up.
+    Asleep,
+    /// It has returned.
+    Ended,
+    /// It has ended by a panic.
+    Panicked,
+}
+
+/// Something that threads share.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Shared {
+    /// What sort of thing it is, which says what its items are.
+    pub kind: SharedKind,
+    /// Its name, in backticks.
+    pub name: String,
+    /// What is in it.
+    pub items: Vec<String>,
+}
+
+/// The sorts of [`Shared`] thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum SharedKind {
+    /// A [`VecDeque`](crate::collections::VecDeque). The items are its contents, front first.
+    Queue,
+    /// The items are the threads that hold it.
+    Lock,
+    /// The items are the threads that sleep on it.
+    Condvar,
+    /// The one item is its latest value.
+    Atomic,
+}
+
+/// A line of the model's source. It displays as `naive.rs:61`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Line {
+    pub(crate) file: String,
+    pub(crate) number: usize,
+    pub(crate) source: Option<Arc<str>>,
+}
+
+/// A stop in a [`Trace`](crate::Trace).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// How many of the trace's rows have happened.
+    pub rows: usize,
+    /// Where that leaves the execution.
+    pub position: Position,
+}
+
+impl Status {
+    /// One word, such as `asleep`.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Blocked => "blocked",
+            Self::Asleep => "asleep",
+            Self::Ended => "ended",
+            Self::Panicked => "panicked",
+        }
+    }
+}
+
+impl SharedKind {
+    /// One word, such as `condvar`.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Queue => "queue",
+            Self::Lock => "lock",
+            Self::Condvar => "condvar",
+            Self::Atomic => "atomic",
+        }
+    }
+
+    /// The words that go before the items, and those that stand in when there are none.
+    #[must_use]
+    pub const fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::Queue => ["holds", "is empty"],
+            Self::Lock => ["is held by", "is free"],
+            Self::Condvar => ["has sleepers:", "has no sleeper"],
+            Self::Atomic => ["is", "is unused"],
+        }
+    }
+}
+
+impl Line {
+    /// Counted from 1.
+    #[must_use]
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// The text of the whole file, if the checker could find it.
+    #[must_use]
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// The text of this line, without its margin.
+    #[must_use]
+    pub fn code(&self) -> Option<&str> {
+        Some(self.source()?.lines().nth(self.number - 1)?.trim())
+    }
+}
+
+impl Hash for Line {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.file, self.number).hash(state);
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.number)
+    }
+}
+
+impl fmt::Debug for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
