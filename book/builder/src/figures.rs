@@ -1,6 +1,5 @@
 //! What each directive puts on the page. `book/src/reference/book.md` describes them for writers.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,29 +9,30 @@ use poolproof_models::{GUARANTEES, Kind, Model};
 use similar::{Change, ChangeTag, TextDiff};
 
 use crate::data::Data;
-use crate::markdown::{code_block, figure, prose, table};
+use crate::indexes::Indexes;
+use crate::markdown::{code_block, figure, figure_with, prose, table};
 use crate::runs::Runs;
-use crate::{checks, comparison, demos, listing, plot, steals};
+use crate::{checks, comparison, demos, listing, player, plot, steals};
 
 const USAGE: &str = "listing PATH[:ANCHOR] [broken], code MODEL, trace BUG, breaks BUG, fix BUG, \
                      verdict MODEL, models POOL, checks NAME..., guarantees, properties, \
-                     demo NAME, plot, steals, comparison";
+                     demo NAME, puzzle BUG, puzzles, bugs BUG..., plot, steals, comparison";
 const BROKEN: &str = "**Broken on purpose:** ";
 
 pub struct Figures {
     checkout: PathBuf,
     runs: Runs,
     data: Data,
-    traced: HashSet<&'static str>,
+    indexes: Indexes,
 }
 
 impl Figures {
-    pub fn new(checkout: &Path) -> Self {
+    pub fn new(checkout: &Path, indexes: Indexes) -> Self {
         Figures {
             checkout: checkout.to_owned(),
             runs: Runs::default(),
             data: Data::default(),
-            traced: HashSet::new(),
+            indexes,
         }
     }
 
@@ -50,7 +50,13 @@ impl Figures {
             ["checks", ref names @ ..] => checks::draw(&self.checkout, names),
             ["guarantees"] => Ok(guarantees()),
             ["properties"] => Ok(properties()),
-            ["demo", name] => Ok(trace_figure(name, &demos::run(name)?)),
+            ["demo", name] => trace_figure(name, &demos::run(name)?, &mut self.data),
+            ["puzzle", name] => self.puzzle(bug(name)?),
+            ["puzzles"] => self.indexes.puzzles(),
+            ["bugs", ref names @ ..] => {
+                let bugs: Result<Vec<_>> = names.iter().map(|name| bug(name)).collect();
+                self.indexes.bugs(&bugs?)
+            }
             ["plot"] => Ok(run_figure("monitor", &plot::draw()?)),
             ["steals"] => Ok(run_figure("steals", &steals::draw()?)),
             ["comparison"] => comparison::draw(&self.checkout),
@@ -63,14 +69,8 @@ impl Figures {
         &self.data
     }
 
-    /// A message for each bug in the catalogue whose trace no directive has asked for.
-    pub fn bugs_not_shown(&self) -> Vec<String> {
-        let models = poolproof_models::all().iter();
-        let bugs = models.filter(|model| model.kind() == Kind::Bug);
-        bugs.map(Model::name)
-            .filter(|name| !self.traced.contains(name))
-            .map(|name| format!("no page shows the bug `{name}`: add `{{{{#trace {name}}}}}`"))
-            .collect()
+    pub fn indexes(&self) -> &Indexes {
+        &self.indexes
     }
 
     fn listing(&self, place: &str, broken: bool) -> Result<String> {
@@ -87,8 +87,19 @@ impl Figures {
     }
 
     fn trace(&mut self, bug: &'static Model) -> Result<String> {
-        self.traced.insert(bug.name());
-        Ok(trace_figure(bug.name(), self.default_report(bug)?))
+        let report = self.default_report(bug)?.clone();
+        trace_figure(bug.name(), &report, &mut self.data)
+    }
+
+    fn puzzle(&mut self, bug: &'static Model) -> Result<String> {
+        let name = bug.name();
+        let id = format!("puzzle-{name}");
+        ensure!(!self.data.has(&id), "`{name}` is a puzzle twice");
+        self.data.add(&id, &player::puzzle::export(bug)?)?;
+        let caption = format!("**Puzzle:** be the scheduler of `{name}`");
+        let plain = format!("In a terminal: `cargo run -- play {name}`\n");
+        let attributes = format!(r#"class="puzzle" id="{id}" data-puzzle="{name}""#);
+        Ok(figure_with(&attributes, &caption, &plain))
     }
 
     fn fix(&mut self, bug: &'static Model) -> Result<String> {
@@ -171,9 +182,17 @@ fn run_figure(example: &str, picture: &str) -> String {
     figure("plot", &caption, picture)
 }
 
-fn trace_figure(name: &str, report: &Report) -> String {
+fn trace_figure(name: &str, report: &Report, data: &mut Data) -> Result<String> {
+    let id = format!("trace-{name}");
+    let mut attributes = format!(r#"class="trace" data-trace="{name}""#);
+    // The indexes lead to its first showing.
+    if !data.has(&id) {
+        data.add(&id, &player::trace::export(report)?)?;
+        attributes += &format!(r#" id="{id}""#);
+    }
     let caption = format!("**Trace** of `{name}`, found by {}", searcher(report));
-    figure("trace", &caption, &code_block("text", &report.to_string()))
+    let plain = code_block("text", &report.to_string());
+    Ok(figure_with(&attributes, &caption, &plain))
 }
 
 /// The paragraphs of code that change. Line numbers within a listing would mean nothing.
@@ -259,7 +278,7 @@ mod tests {
     use super::*;
 
     fn figures() -> Figures {
-        Figures::new(&crate::checkout().unwrap())
+        Figures::new(&crate::checkout().unwrap(), Indexes::default())
     }
 
     #[test]
@@ -274,22 +293,13 @@ mod tests {
             ("fix lost-wakeup-fixed", "is a fix, not a bug"),
             ("models gone", "no pool named `gone`"),
             ("demo gone", "no demo"),
+            ("puzzle missing-fence", "no game of `missing-fence`"),
+            ("bugs lost-wakeup", "no page has the trace"),
         ] {
             let words: Vec<&str> = directive.split(' ').collect();
             let error = format!("{:#}", figures().draw(&words).unwrap_err());
             assert!(error.contains(cause), "{directive}: {error}");
         }
-    }
-
-    #[test]
-    fn only_its_trace_counts_as_showing_a_bug() {
-        let missed =
-            |figures: &Figures| figures.bugs_not_shown().concat().contains("`lost-wakeup`");
-        let mut figures = figures();
-        figures.draw(&["fix", "lost-wakeup"]).unwrap();
-        assert!(missed(&figures));
-        figures.draw(&["trace", "lost-wakeup"]).unwrap();
-        assert!(!missed(&figures));
     }
 
     #[test]

@@ -6,9 +6,11 @@ mod data;
 mod demos;
 mod directives;
 mod figures;
+mod indexes;
 mod links;
 mod listing;
 mod markdown;
+mod player;
 mod plot;
 mod render;
 mod runs;
@@ -23,6 +25,7 @@ use clap::Parser;
 use mdbook_driver::MDBook;
 
 use crate::figures::Figures;
+use crate::indexes::Indexes;
 
 /// Builds the book into target/book.
 #[derive(Parser)]
@@ -66,7 +69,7 @@ fn build(checkout: &Path) -> Result<PathBuf> {
     let site = checkout.join("target").join("book");
     book.config.build.build_dir.clone_from(&site);
 
-    let mut figures = Figures::new(checkout);
+    let mut figures = Figures::new(checkout, Indexes::of(&book.book));
     let mut problems = Vec::new();
     book.book.for_each_chapter_mut(|chapter| {
         let (text, errors) = directives::expand(&chapter.content, |words| figures.draw(words));
@@ -76,7 +79,7 @@ fn build(checkout: &Path) -> Result<PathBuf> {
             problems.push(format!("book/src/{}:{line}: {error:#}", page.display()));
         }
     });
-    problems.extend(figures.bugs_not_shown());
+    problems.extend(figures.indexes().gaps());
     refuse(&problems)?;
 
     refuse(&render::warnings_from(&book)?)?;

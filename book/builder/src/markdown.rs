@@ -2,8 +2,13 @@
 
 /// Markdown under a caption. `class` is for the theme.
 pub fn figure(class: &str, caption: &str, body: &str) -> String {
+    figure_with(&format!("class=\"{class}\""), caption, body)
+}
+
+/// A [`figure`] with these HTML attributes.
+pub fn figure_with(attributes: &str, caption: &str, body: &str) -> String {
     let caption = format!("<figcaption>\n\n{caption}\n\n</figcaption>");
-    format!("<figure class=\"{class}\">\n{caption}\n\n{body}\n</figure>\n")
+    format!("<figure {attributes}>\n{caption}\n\n{body}\n</figure>\n")
 }
 
 pub fn code_block(language: &str, text: &str) -> String {

@@ -111,7 +111,11 @@ pub(super) fn draw(mut setup: Setup, limit: usize) -> Result<Map, PlayError> {
         rows: nodes[0].stand.trace.rows.clone(),
         to: state_of[0],
     };
-    Ok(Map { opening, states, faults: setup.task.faults })
+    Ok(Map {
+        opening,
+        states,
+        faults: setup.task.faults,
+    })
 }
 
 fn state(setup: &Setup, node: &Node, state_of: &[usize]) -> Result<MapState, PlayError> {

@@ -86,10 +86,10 @@ fn print_position(position: &Position, width: usize, console: &mut Console) -> i
         }
     }
     let facts = position.shared.iter().map(|shared| {
-        let [some, none] = shared.kind.words();
+        let (kind, [some, none]) = (shared.kind.name(), shared.kind.words());
         match shared.items.as_slice() {
-            [] => format!("{} {none}", shared.name),
-            items => format!("{} {some} {}", shared.name, items.join(", ")),
+            [] => format!("{kind} {} {none}", shared.name),
+            items => format!("{kind} {} {some} {}", shared.name, items.join(", ")),
         }
     });
     let clock =

@@ -1,0 +1,55 @@
+//! The few lines of source round the one at which a thread is stopped.
+
+use poolproof_check::play::Line;
+use serde::Serialize;
+
+const LINES_EACH_SIDE: usize = 3;
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Excerpt {
+    place: String,
+    lines: Vec<String>,
+    /// The index of the thread's line.
+    lit: usize,
+}
+
+impl Excerpt {
+    pub fn around(line: &Line) -> Self {
+        let (lines, lit) = cut(line.source().unwrap_or_default(), line.number());
+        let place = line.to_string();
+        Excerpt { place, lines, lit }
+    }
+}
+
+fn cut(source: &str, number: usize) -> (Vec<String>, usize) {
+    // Comments take room, and some would give the puzzle away.
+    let is_code = |&(at, text): &(usize, &str)| {
+        at == number || !(text.trim().is_empty() || text.trim().starts_with("//"))
+    };
+    let code: Vec<_> = (1..).zip(source.lines()).filter(is_code).collect();
+    let Some(own) = code.iter().position(|&(at, _)| at == number) else {
+        return (Vec::new(), 0);
+    };
+    let first = own.saturating_sub(LINES_EACH_SIDE);
+    let shown = &code[first..code.len().min(own + LINES_EACH_SIDE + 1)];
+    let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
+    let margin = shown.iter().map(|line| indent(line.1)).min().unwrap_or(0);
+    // Half the indentation, since a thread's card is narrow.
+    let narrow = |text: &str| " ".repeat((indent(text) - margin) / 2) + text.trim();
+    (shown.iter().map(|l| narrow(l.1)).collect(), own - first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cut;
+
+    #[test]
+    fn an_excerpt_has_no_comment_and_knows_its_own_line() {
+        let source = "    if a {\n        // BUG\n\n        b();\n    }\n";
+        assert_eq!(
+            cut(source, 4),
+            (["if a {", "  b();", "}"].map(String::from).into(), 1)
+        );
+        assert_eq!(cut(source, 9), (Vec::new(), 0));
+    }
+}
