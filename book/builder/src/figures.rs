@@ -10,19 +10,22 @@ use poolproof_models::{GUARANTEES, Kind, Model};
 use similar::{Change, ChangeTag, TextDiff};
 
 use crate::data::Data;
+use crate::diagrams::Diagrams;
 use crate::markdown::{code_block, figure, prose, table};
 use crate::runs::Runs;
-use crate::{checks, comparison, demos, listing, plot, steals};
+use crate::{checks, comparison, demos, listing, playground, plot, steals};
 
 const USAGE: &str = "listing PATH[:ANCHOR] [broken], code MODEL, trace BUG, breaks BUG, fix BUG, \
                      verdict MODEL, models POOL, checks NAME..., guarantees, properties, \
-                     demo NAME, plot, steals, comparison";
+                     demo NAME, plot, steals, comparison, diagram NAME, playground, \
+                     experiment CORE MAX QUEUE POLICY ACTION...";
 const BROKEN: &str = "**Broken on purpose:** ";
 
 pub struct Figures {
     checkout: PathBuf,
     runs: Runs,
     data: Data,
+    diagrams: Diagrams,
     traced: HashSet<&'static str>,
 }
 
@@ -32,6 +35,7 @@ impl Figures {
             checkout: checkout.to_owned(),
             runs: Runs::default(),
             data: Data::default(),
+            diagrams: Diagrams::default(),
             traced: HashSet::new(),
         }
     }
@@ -54,6 +58,9 @@ impl Figures {
             ["plot"] => Ok(run_figure("monitor", &plot::draw()?)),
             ["steals"] => Ok(run_figure("steals", &steals::draw()?)),
             ["comparison"] => comparison::draw(&self.checkout),
+            ["diagram", name] => self.diagrams.draw(&self.checkout, name),
+            ["playground"] => playground::draw(&mut self.data),
+            ["experiment", ref script @ ..] => playground::experiment(script),
             _ => bail!("`{}` is not one of: {USAGE}", words.join(" ")),
         }
     }
