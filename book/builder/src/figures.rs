@@ -9,14 +9,18 @@ use poolproof_models::{GUARANTEES, Kind, Model};
 use similar::{Change, ChangeTag, TextDiff};
 
 use crate::data::Data;
+use crate::diagrams::Diagrams;
 use crate::indexes::Indexes;
 use crate::markdown::{code_block, figure, figure_with, prose, table};
+use crate::player::puzzle::Spurious;
 use crate::runs::Runs;
-use crate::{checks, comparison, demos, listing, player, plot, steals};
+use crate::{checks, comparison, demos, listing, player, playground, plot, steals};
 
 const USAGE: &str = "listing PATH[:ANCHOR] [broken], code MODEL, trace BUG, breaks BUG, fix BUG, \
                      verdict MODEL, models POOL, checks NAME..., guarantees, properties, \
-                     demo NAME, puzzle BUG, puzzles, bugs BUG..., plot, steals, comparison";
+                     demo NAME, puzzle BUG [no-spurious], puzzles, bugs BUG..., plot, steals, \
+                     comparison, diagram NAME, playground, \
+                     experiment CORE MAX QUEUE POLICY ACTION...";
 const BROKEN: &str = "**Broken on purpose:** ";
 
 pub struct Figures {
@@ -24,6 +28,7 @@ pub struct Figures {
     runs: Runs,
     data: Data,
     indexes: Indexes,
+    diagrams: Diagrams,
 }
 
 impl Figures {
@@ -33,6 +38,7 @@ impl Figures {
             runs: Runs::default(),
             data: Data::default(),
             indexes,
+            diagrams: Diagrams::default(),
         }
     }
 
@@ -51,7 +57,8 @@ impl Figures {
             ["guarantees"] => Ok(guarantees()),
             ["properties"] => Ok(properties()),
             ["demo", name] => trace_figure(name, &demos::run(name)?, &mut self.data),
-            ["puzzle", name] => self.puzzle(bug(name)?),
+            ["puzzle", name] => self.puzzle(bug(name)?, Spurious::AsInTheModel),
+            ["puzzle", name, "no-spurious"] => self.puzzle(bug(name)?, Spurious::Never),
             ["puzzles"] => self.indexes.puzzles(),
             ["bugs", ref names @ ..] => {
                 let bugs: Result<Vec<_>> = names.iter().map(|name| bug(name)).collect();
@@ -60,6 +67,9 @@ impl Figures {
             ["plot"] => Ok(run_figure("monitor", &plot::draw()?)),
             ["steals"] => Ok(run_figure("steals", &steals::draw()?)),
             ["comparison"] => comparison::draw(&self.checkout),
+            ["diagram", name] => self.diagrams.draw(&self.checkout, name),
+            ["playground"] => playground::draw(&mut self.data),
+            ["experiment", ref script @ ..] => playground::experiment(script),
             _ => bail!("`{}` is not one of: {USAGE}", words.join(" ")),
         }
     }
@@ -91,11 +101,12 @@ impl Figures {
         trace_figure(bug.name(), &report, &mut self.data)
     }
 
-    fn puzzle(&mut self, bug: &'static Model) -> Result<String> {
+    fn puzzle(&mut self, bug: &'static Model, spurious: Spurious) -> Result<String> {
         let name = bug.name();
         let id = format!("puzzle-{name}");
         ensure!(!self.data.has(&id), "`{name}` is a puzzle twice");
-        self.data.add(&id, &player::puzzle::export(bug)?)?;
+        self.data
+            .add(&id, &player::puzzle::export(bug, spurious)?)?;
         let caption = format!("**Puzzle:** be the scheduler of `{name}`");
         let plain = format!("In a terminal: `cargo run -- play {name}`\n");
         let attributes = format!(r#"class="puzzle" id="{id}" data-puzzle="{name}""#);

@@ -23,7 +23,7 @@ impl Indexes {
             let path = chapter.source_path.clone().unwrap_or_default();
             let page = path.to_string_lossy().replace('\\', "/");
             directives::expand(&chapter.content, |words| {
-                if let [directive, bug] = *words {
+                if let [directive, bug, ..] = *words {
                     (indexes.places).push([directive, bug, &page].map(String::from));
                 }
                 Ok(String::new())

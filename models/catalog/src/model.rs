@@ -196,14 +196,13 @@ impl Model {
         checker.replay(schedule, move || program())
     }
 
-    /// Starts a game on this model, with its whole fault budgets.
+    /// Starts a game on this model, with the fault budgets of `checker`.
     ///
     /// # Errors
     ///
     /// If the checker cannot follow the model.
-    pub fn play(&self) -> Result<Game, PlayError> {
+    pub fn play(&self, checker: &Checker) -> Result<Game, PlayError> {
         let program = Arc::clone(&self.program);
-        let checker = self.tuned(Engine::ShuttleDfs, IN_FULL);
         checker.play(move || program())
     }
 

@@ -1,14 +1,14 @@
 //! Every state of a bug's game and of its fix's.
 
 use anyhow::{Context, Result, ensure};
-use poolproof_check::Failure;
 use poolproof_check::play::{self, Map, MapState};
+use poolproof_check::{Engine, Failure};
 use poolproof_models::{Model, Outcomes};
 use serde::Serialize;
 
 use super::stage::{Diagnosis, Parts, Position, Stage};
 
-/// Before alike states are merged. A game with more would not fit in a page's data.
+/// Before alike states are merged. A game with more would hold up the build.
 const MAX_STATES: usize = 50_000;
 
 #[derive(Serialize)]
@@ -58,9 +58,16 @@ struct Choice {
     is_fault: bool,
 }
 
-pub fn export(bug: &Model) -> Result<Puzzle> {
+/// Whether a game may have spurious wakeups, which multiply its states.
+#[derive(Clone, Copy)]
+pub enum Spurious {
+    AsInTheModel,
+    Never,
+}
+
+pub fn export(bug: &Model, spurious: Spurious) -> Result<Puzzle> {
     let fix = bug.fix().context("this bug has no fix")?;
-    let (broken, mended) = (map(bug)?, map(fix)?);
+    let (broken, mended) = (map(bug, spurious)?, map(fix, spurious)?);
     require_a_puzzle(bug, &broken)?;
     require_unwinnable(fix, &mended)?;
     let mut parts = Shared::default();
@@ -68,8 +75,13 @@ pub fn export(bug: &Model) -> Result<Puzzle> {
     Ok(Puzzle { parts, bug, fix })
 }
 
-fn map(model: &Model) -> Result<Map> {
-    let map = model.play().and_then(|game| game.map(MAX_STATES));
+fn map(model: &Model, spurious: Spurious) -> Result<Map> {
+    let checker = model.unbounded_checker(Engine::ShuttleDfs);
+    let checker = match spurious {
+        Spurious::AsInTheModel => checker,
+        Spurious::Never => checker.spurious_wakeups(0),
+    };
+    let map = model.play(&checker).and_then(|game| game.map(MAX_STATES));
     map.with_context(|| format!("cannot make a puzzle of `{}`", model.name()))
 }
 
@@ -182,22 +194,22 @@ mod tests {
     #[test]
     fn a_bug_that_cannot_be_won_and_a_fix_that_can_are_both_refused() {
         let (bug, fix) = (model("lost-wakeup"), model("lost-wakeup-fixed"));
-        let error = require_a_puzzle(bug, &map(fix).unwrap()).unwrap_err();
+        let error = require_a_puzzle(bug, &map(fix, Spurious::Never).unwrap()).unwrap_err();
         assert!(error.to_string().contains("no game of"), "{error}");
-        let error = require_unwinnable(fix, &map(bug).unwrap()).unwrap_err();
+        let error = require_unwinnable(fix, &map(bug, Spurious::Never).unwrap()).unwrap_err();
         assert!(error.to_string().contains("can be broken"), "{error}");
     }
 
     #[test]
     fn a_fix_whose_games_miss_an_outcome_is_refused() {
-        let other = map(model("lost-wakeup-fixed")).unwrap();
+        let other = map(model("lost-wakeup-fixed"), Spurious::Never).unwrap();
         let error = require_unwinnable(model("shared-condvar-fixed"), &other).unwrap_err();
         assert!(error.to_string().contains("reaches"), "{error}");
     }
 
     #[test]
     fn a_bug_that_needs_no_race_is_no_puzzle() {
-        let error = export(model("overload")).err().unwrap();
+        let error = export(model("overload"), Spurious::Never).err().unwrap();
         assert!(error.to_string().contains("no puzzle"), "{error}");
     }
 }

@@ -28,7 +28,7 @@ fn new_file(name: &str) -> PathBuf {
 #[test]
 fn a_won_game_gives_a_schedule_that_replays() {
     let won = play(&["lost-wakeup"], WIN);
-    let seen = ["`jobs` holds job 1", "`monitor` is held by worker-0"];
+    let seen = ["queue `jobs` holds job 1", "`monitor` is held by worker-0"];
     won.prints(0, &seen);
     won.prints(0, &["You broke it: lost wakeup"]);
     poolproof(&["replay", "lost-wakeup", last_word(&won)]).prints(0, &["lost wakeup"]);

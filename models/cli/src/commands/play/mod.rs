@@ -7,6 +7,8 @@ mod sitting;
 
 use std::time::Instant;
 
+use poolproof_check::Engine;
+
 use super::Status;
 use crate::console::{Console, program};
 use crate::error::{Error, Result};
@@ -42,7 +44,10 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
         Error::usage(format!("cannot play `{name}`: {error}"), tip)
     };
     let show = format!("`{} show {name}` searches it instead", program());
-    let mut game = model.play().map_err(|error| refuse(&error, &show))?;
+    let checker = model.unbounded_checker(Engine::ShuttleDfs);
+    let mut game = model
+        .play(&checker)
+        .map_err(|error| refuse(&error, &show))?;
     if let Some(from) = &options.from {
         let tip = "a schedule fits only the model that it was made on";
         let schedule = saved::read(from)?;
