@@ -14,14 +14,14 @@ class PuzzleView {
         this.goal = element("p", "goal");
         this.message = Object.assign(element("p", "message"), { role: "status" });
         this.tabs = {
-            bug: button("control tab", () => this.turnTo(this.walks.bug), "The bug"),
-            fix: button("control tab", () => this.turnTo(this.walks.fix), "The fix"),
+            bug: button("control", () => this.turnTo(this.walks.bug), "The bug"),
+            fix: button("control", () => this.turnTo(this.walks.fix), "The fix"),
         };
         this.undo = button("control", () => this.keep(this.walk.path.length - 2), "Undo");
         this.reset = button("control", () => this.keep(0), "Reset");
         const hint = button("control", () => this.hint(), "Hint");
-        const tabs = element("span", "tabs", this.tabs.bug, this.tabs.fix);
-        const controls = element("div", "controls", tabs, this.undo, this.reset, hint);
+        const tabs = element("span", "group", this.tabs.bug, this.tabs.fix);
+        const controls = element("div", "controls", tabs, element("span", "group", this.undo, this.reset, hint));
         this.root = element("div", "player", controls, this.goal, this.message, this.scene);
         this.root.addEventListener("keydown", (event) => this.onKey(event));
         this.draw();

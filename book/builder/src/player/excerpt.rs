@@ -30,18 +30,36 @@ fn cut(source: &str, number: usize) -> (Vec<String>, usize) {
     let Some(own) = code.iter().position(|&(at, _)| at == number) else {
         return (Vec::new(), 0);
     };
-    let first = own.saturating_sub(LINES_EACH_SIDE);
-    let shown = &code[first..code.len().min(own + LINES_EACH_SIDE + 1)];
     let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
+    // A neighbouring function would read as what the thread does next.
+    let function = code[..=own].iter().rposition(|line| opens_function(line.1));
+    let first = own
+        .saturating_sub(LINES_EACH_SIDE)
+        .max(function.unwrap_or(0));
+    let closes = |&(_, text): &(usize, &str)| {
+        text.trim() == "}" && function.is_some_and(|start| indent(text) == indent(code[start].1))
+    };
+    let after = code[own..].iter().position(closes).unwrap_or(usize::MAX);
+    let shown = &code[first..code.len().min(own + after.min(LINES_EACH_SIDE) + 1)];
     let margin = shown.iter().map(|line| indent(line.1)).min().unwrap_or(0);
     // Half the indentation, since a thread's card is narrow.
     let narrow = |text: &str| " ".repeat((indent(text) - margin) / 2) + text.trim();
     (shown.iter().map(|l| narrow(l.1)).collect(), own - first)
 }
 
+fn opens_function(text: &str) -> bool {
+    text.split_whitespace().take(2).any(|word| word == "fn")
+}
+
 #[cfg(test)]
 mod tests {
     use super::cut;
+
+    #[test]
+    fn an_excerpt_stays_inside_its_function() {
+        let source = "fn a() {}\npub fn b() {\n    c();\n}\nfn d() {}\n";
+        assert_eq!(cut(source, 3).0, ["pub fn b() {", "  c();", "}"]);
+    }
 
     #[test]
     fn an_excerpt_has_no_comment_and_knows_its_own_line() {

@@ -93,11 +93,11 @@ pub(super) fn entry() -> Bug {
     Bug {
         name: "stale-searcher",
         pool: "mini",
-        summary: "A submitter and a worker each read a stale value, and a job is missed",
+        summary: "A submitter and a worker miss each other's write, and a job is left",
         story: "The submitter publishes a job, and then reads whether a worker is still \
                 searching. The worker says that it has stopped, and then looks for a job once \
-                more. In any interleaving one sees the other's write. With weak memory both \
-                reads can be stale, so nobody is woken and the worker parks beside the job. One \
+                more. In any interleaving one sees the other's write. With weak memory each \
+                can miss it, so nobody is woken and the worker parks beside the job. One \
                 `SeqCst` load does not prevent that.",
         breaks: &[2],
         failure: FailureKind::LostWakeup,
