@@ -12,6 +12,9 @@ export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 export const site = path.join(checkout, "target", "book");
 const siteUrl = `${pathToFileURL(site)}/`;
 
+// With no graphics card, Chromium would imitate one, which is slower than drawing without.
+const WITHOUT_GPU = ["--disable-gpu", "--disable-software-rasterizer"];
+
 function findChromium() {
     const folders = process.env.PATH.split(path.delimiter);
     const found = process.env.CHROMIUM ?? folders.map((folder) => path.join(folder, "chromium")).find(existsSync);
@@ -20,7 +23,7 @@ function findChromium() {
 }
 
 assert(existsSync(site), "run `cargo book` first");
-const browser = await chromium.launch({ executablePath: findChromium() });
+const browser = await chromium.launch({ executablePath: findChromium(), args: WITHOUT_GPU });
 after(() => browser.close());
 
 /** Runs `use` on the page at `address`, such as `timers.html#top`. `settings` are playwright's. */
@@ -32,7 +35,10 @@ export async function withPage(address, use, settings = {}) {
             troubles.push(`asks for ${request.url()}`);
         }
     });
-    context.on("requestfailed", (request) => troubles.push(`cannot load ${request.url()}`));
+    context.on("requestfailed", (request) => {
+        // Leaving a page cuts short what it was still loading.
+        if (request.failure().errorText !== "net::ERR_ABORTED") troubles.push(`cannot load ${request.url()}`);
+    });
     context.on("weberror", (error) => troubles.push(`throws ${error.error()}`));
     context.on("console", (message) => {
         if (message.type() === "error") troubles.push(`logs ${message.text()}`);

@@ -19,7 +19,7 @@ test("every page loads cleanly on a phone, and each trace on it plays to its end
     await withPage("index.html", async (page) => {
         for (const { address, html } of pages) {
             await page.goto(urlOf(address));
-            const traces = html.match(/data-trace=/g)?.length ?? 0;
+            const traces = address === "print.html" ? 0 : html.match(/data-trace=/g)?.length ?? 0;
             await page.waitForFunction((count) => document.querySelectorAll(".trace .player").length === count, traces);
             const unfinished = await page.locator(".trace .player").evaluateAll((players) =>
                 players.filter((player) => {

@@ -40,28 +40,31 @@ async function checkRandomGames(puzzle) {
     }
 }
 
-test("there are at least twelve puzzles", () => assert(puzzles.length >= 12));
+async function winAndReplay(page, name) {
+    const puzzle = await start(page, name);
+    while (await puzzle.locator(".choice").count()) {
+        await page.keyboard.press("h");
+        await puzzle.locator(".hinted").click();
+    }
+    const diagnosis = await puzzle.locator(".won .diagnosis").innerText();
+    const report = runCommand(await commandOf(puzzle));
+    assert(withoutLayout(report).startsWith(withoutLayout(diagnosis)), `${diagnosis}\n${report}`);
+    await checkRandomGames(puzzle);
 
-for (const { address, name } of puzzles) {
-    test(`${name} is won by clicking, and replays to the same failure`, async () => {
-        await withPage(address, async (page) => {
-            const puzzle = await start(page, name);
-            while (await puzzle.locator(".choice").count()) {
-                await page.keyboard.press("h");
-                await puzzle.locator(".hinted").click({ timeout: 5000 });
-            }
-            const diagnosis = await puzzle.locator(".won .diagnosis").innerText();
-            const report = runCommand(await commandOf(puzzle));
-            assert(withoutLayout(report).startsWith(withoutLayout(diagnosis)), `${diagnosis}\n${report}`);
-
-            await puzzle.getByRole("button", { name: "Now try the fix" }).click();
-            assert.match(await puzzle.locator(".goal").innerText(), /cannot be won.* all [\d,]+ of its states/);
-            await checkRandomGames(puzzle);
-            await puzzle.getByRole("button", { name: "The bug" }).click();
-            await checkRandomGames(puzzle);
-        });
-    });
+    await puzzle.locator(".group").getByText("The fix").click();
+    assert.match(await puzzle.locator(".goal").innerText(), /cannot be won.* all [\d,]+ of its states/);
+    await checkRandomGames(puzzle);
 }
+
+test("every puzzle is won by clicking, and replays to the same failure", async (all) => {
+    assert(puzzles.length >= 12);
+    await withPage("index.html", async (page) => {
+        for (const { address, name } of puzzles) {
+            if (!page.url().startsWith(urlOf(address))) await page.goto(urlOf(address));
+            await all.test(name, () => winAndReplay(page, name));
+        }
+    });
+});
 
 test("a puzzle loads only when it is asked for, and is played by the keyboard alone", async () => {
     await withPage("lost-wakeups.html", async (page) => {
@@ -105,9 +108,11 @@ test("a game in progress is shared by its address, and goes on in the terminal",
 });
 
 test("an address whose schedule does not fit says so", async () => {
-    for (const schedule of ["v1-000000-ab3a2b", "v1-70f186-a99999999999", "<img src=gone>", ""]) {
-        await withPage(`lost-wakeups.html#play=lost-wakeup/${schedule}`, async (page) => {
-            assert.match(await page.locator("#puzzle-lost-wakeup .message").innerText(), /no way through this puzzle/);
-        });
-    }
+    await withPage("index.html", async (page) => {
+        for (const schedule of ["v1-000000-ab3a2b", "v1-70f186-a99999999999", "<img src=gone>", ""]) {
+            await page.goto(urlOf("index.html"));
+            await page.goto(urlOf(`lost-wakeups.html#play=lost-wakeup/${schedule}`));
+            await page.locator("#puzzle-lost-wakeup .message", { hasText: "no way through this puzzle" }).waitFor();
+        }
+    });
 });

@@ -52,7 +52,9 @@ function tracePlayer({ stage, names, rows, frames, diagnosis, foot }) {
     return element("div", "player", drawDiagnosis(diagnosis), table, controls, scene, element("p", "foot", foot));
 }
 
-for (const figure of document.querySelectorAll("figure[data-trace]")) {
+// mdBook's page for printing holds the whole book, and has no use for players.
+const tracesToPlay = location.pathname.endsWith("/print.html") ? [] : document.querySelectorAll("figure[data-trace]");
+for (const figure of tracesToPlay) {
     loadData(`trace-${figure.getAttribute("data-trace")}`).then((film) => {
         figure.append(tracePlayer(/** @type {Film} */ (film)));
     });

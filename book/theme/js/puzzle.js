@@ -169,9 +169,9 @@ class PuzzleView {
         const link = `${location.href.split("#")[0]}#play=${model}/${schedule}`;
         /** @type {(label: string, text: string) => HTMLElement} */
         const copier = (label, text) => {
-            const done = element("output", "");
+            const done = element("span", "");
             const copy = () => navigator.clipboard.writeText(text).then(
-                () => (done.value = " ✓"),
+                () => (done.textContent = " ✓"),
                 () => this.message.replaceChildren(`The browser would not copy it. Here it is: ${text}`),
             );
             return button("control", copy, label, done);
