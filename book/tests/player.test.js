@@ -26,7 +26,7 @@ test("the keys step without turning the page, and a stuck end shows who waits fo
         const player = page.locator("#trace-lock-order .player");
         await player.getByRole("button", { name: "Step" }).focus();
         for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
-        assert.match(await player.locator(".count").innerText(), /^1 of/);
+        assert.match(await player.locator(".count").innerText(), /^row 1 of/);
         assert.equal(await player.locator(".waits").count(), 0);
 
         await page.keyboard.press("End");

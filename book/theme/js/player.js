@@ -29,7 +29,7 @@ function tracePlayer({ stage, names, rows, frames, diagnosis, foot }) {
         const before = frames[at - 1]?.[0] ?? 0;
         lines.forEach((line, row) => line.classList.toggle("now", before <= row && row < done));
         slider.value = `${at}`;
-        count.value = `${at} of ${last}`;
+        count.value = `row ${done} of ${rows.length}`;
         // A button that is really disabled would lose the keyboard's focus.
         back.ariaDisabled = `${at === 0}`;
         forward.ariaDisabled = `${at === last}`;

@@ -110,7 +110,7 @@ class PuzzleView {
         this.goal.textContent = isFix
             ? `This one cannot be won. The checker visited all ${states.length.toLocaleString("en")} of its states, ` +
               `and none is a failure. Bad luck allowed in one game: ${faults}.`
-            : "Pick who moves next, until the code breaks. Moves that offer no real choice are made for you.";
+            : `Pick who moves next, until the code breaks. Bad luck allowed in one game: ${faults}.`;
         this.message.replaceChildren();
 
         const [position] = walk.state;
@@ -120,8 +120,8 @@ class PuzzleView {
         lines.slice(lines.length - runs[runs.length - 1].length).forEach((line) => line.classList.add("now"));
         this.scene.replaceChildren(
             ...this.drawEnd(),
-            ...this.drawChoices(null),
-            drawThreads(stage, position, cast, (thread) => this.drawChoices(thread)),
+            ...this.drawChoices(null, "no thread"),
+            drawThreads(stage, position, cast, (thread) => this.drawChoices(thread, cast[thread])),
             drawThings(stage, position),
             table,
             this.drawSharing(),
@@ -130,9 +130,10 @@ class PuzzleView {
 
     /**
      * @param {number | null} thread
+     * @param {string} name
      * @returns {HTMLElement[]}
      */
-    drawChoices(thread) {
+    drawChoices(thread, name) {
         return this.walk.state[1].flatMap((edge, index) => {
             const choice = this.puzzle.choices[edge[0]];
             if (choice.thread !== thread) return [];
@@ -142,7 +143,7 @@ class PuzzleView {
             };
             const label = element("span", "", ...withCode(choice.text));
             const made = button(`control choice ${choice.isFault ? "fault" : ""}`, take, element("kbd", "", `${index + 1}`), label);
-            made.ariaLabel = `${index + 1}, ${this.walk.board.names[thread ?? -1] ?? "nobody"}: ${label.textContent}`;
+            made.ariaLabel = `${index + 1}, ${name}: ${label.textContent}`;
             Object.assign(made.dataset, { thread, number: index + 1 });
             return made;
         });

@@ -70,7 +70,11 @@ function drawThreads(stage, [threads], names, extras = () => []) {
  * @returns {HTMLElement}
  */
 function drawExcerpt({ place, lines, lit }) {
-    const drawn = lines.map((line, index) => element(index === lit ? "mark" : "div", "line", line));
+    const drawn = lines.map((line, index) => {
+        // A long line wraps before a call, and not in the middle of a name.
+        const pieces = line.split(/(?=[.(])/).flatMap((piece) => [piece, element("wbr", "")]);
+        return index === lit ? element("mark", "line", ...pieces) : Object.assign(element("div", "line", line), { title: line.trim() });
+    });
     return element("div", "excerpt", element("div", "place", place), ...drawn);
 }
 

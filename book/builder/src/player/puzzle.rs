@@ -40,7 +40,7 @@ struct Board {
     states: Vec<State>,
 }
 
-/// The position; each choice with its run and the next state; the choice that wins soonest; the
+/// The position; each choice with its run and the next state; the choice to hint at; the
 /// end of the schedule; and the diagnosis, if this is a failure.
 type State = (
     Position,
@@ -120,15 +120,22 @@ fn require_unwinnable(fix: &Model, map: &Map) -> Result<()> {
     Ok(())
 }
 
-/// For each state, the choice that leads soonest to a failure.
+/// For each state, the choice that leads to a failure with the fewest faults, and then soonest. A
+/// needless spurious wakeup would teach the wrong cause.
 fn hints(map: &Map) -> Vec<Option<usize>> {
-    let (mut distances, mut hints): (Vec<Option<usize>>, _) = (Vec::new(), Vec::new());
+    let (mut costs, mut hints): (Vec<Option<[usize; 2]>>, _) = (Vec::new(), Vec::new());
     for state in &map.states {
-        let choices = state.choices.iter().enumerate();
-        let ways = choices.filter_map(|(choice, (_, edge))| Some((distances[edge.to]?, choice)));
+        let ways = (state.choices.iter().enumerate()).filter_map(|(index, (choice, edge))| {
+            let [faults, moves] = costs[edge.to]?;
+            Some(([faults + usize::from(choice.is_fault), moves + 1], index))
+        });
         let best = ways.min();
-        hints.push(best.map(|(_, choice)| choice));
-        distances.push(failure(state).map(|_| 0).or(best.map(|(far, _)| far + 1)));
+        hints.push(best.map(|(_, index)| index));
+        costs.push(
+            failure(state)
+                .map(|_| [0, 0])
+                .or(best.map(|(cost, _)| cost)),
+        );
     }
     hints
 }
@@ -205,6 +212,18 @@ mod tests {
         let other = map(model("lost-wakeup-fixed"), Spurious::Never).unwrap();
         let error = require_unwinnable(model("shared-condvar-fixed"), &other).unwrap_err();
         assert!(error.to_string().contains("reaches"), "{error}");
+    }
+
+    #[test]
+    fn hints_take_no_bad_luck_that_the_bug_does_not_need() {
+        let map = map(model("earlier-job"), Spurious::AsInTheModel).unwrap();
+        let (hints, mut state) = (hints(&map), map.opening.to);
+        while let Some(hint) = hints[state] {
+            let (choice, edge) = &map.states[state].choices[hint];
+            assert!(!choice.is_fault, "{choice:?}");
+            state = edge.to;
+        }
+        assert!(failure(&map.states[state]).is_some());
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::scene::{Actor, Scene};
 use super::{diagnosis, rows};
 use crate::play::{Frame, Position, Shared, SharedKind, Status, ThreadState};
 use crate::report::Row;
-use crate::runtime::{Action, Kind, ObjectIx, Op, State, ThreadIx, World};
+use crate::runtime::{Action, Ending, Kind, ObjectIx, Op, State, ThreadIx, World};
 use crate::sources::Place;
 
 pub(crate) struct Snapshot {
@@ -18,6 +18,8 @@ pub(crate) struct Snapshot {
     values: Vec<(ObjectIx, u64)>,
     queues: Vec<Vec<String>>,
     clock: Duration,
+    /// The thread whose panic has ended the execution.
+    culprit: Option<ThreadIx>,
 }
 
 impl Snapshot {
@@ -34,6 +36,10 @@ impl Snapshot {
                 .map(|atomic| (atomic.object, world.latest(atomic.object, atomic.initial)))
                 .collect(),
             clock: world.now,
+            culprit: match world.ending {
+                Some(Ending::Panicked(thread, _)) => Some(thread),
+                _ => None,
+            },
         }
     }
 
@@ -82,8 +88,17 @@ impl Snapshot {
     fn thread(&self, scene: &Scene, thread: ThreadIx) -> ThreadState {
         let actor = &self.threads[thread];
         let line_of = |op: Op| rows::has_line(&op).then(|| Place::from(op.site));
-        let panicked = actor.died_unnoticed || matches!(actor.state, State::Running);
+        let has_panicked = actor.died_unnoticed || self.culprit == Some(thread);
         let (status, doing, place) = match (actor.state, &actor.last_panic) {
+            (_, Some(panic)) if has_panicked => {
+                let doing = format!("panics: {}", rows::gist(&panic.message));
+                (Status::Panicked, doing, panic.place.clone())
+            }
+            (State::Pending(op), Some(panic)) if actor.unwinding && actor.can_move => {
+                let next = rows::intention(scene, thread, &op, Action::Step);
+                let doing = format!("unwinds from a panic; next: {next}");
+                (Status::Ready, doing, line_of(op).or(panic.place.clone()))
+            }
             (State::Pending(op), _) if actor.can_move => {
                 let next = rows::intention(scene, thread, &op, Action::Step);
                 (Status::Ready, format!("next: {next}"), line_of(op))
@@ -103,10 +118,6 @@ impl Snapshot {
                     Some(at) => format!("{} until {at:?}", diagnosis::plight(scene, thread, actor)),
                 };
                 (Status::Asleep, doing, line_of(sleep.during))
-            }
-            (_, Some(panic)) if panicked => {
-                let doing = format!("panics: {}", rows::gist(&panic.message));
-                (Status::Panicked, doing, panic.place.clone())
             }
             (State::Running, _) => (Status::Ready, "is cut off here".into(), None),
             (State::Finished, _) => (Status::Ended, "has ended".into(), None),

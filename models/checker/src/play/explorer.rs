@@ -108,8 +108,8 @@ impl Explorer {
             Entry::Occupied(known) => return *known.get(),
             Entry::Vacant(new) => *new.insert(self.nodes.len()),
         };
-        for (choice, &is_one) in stand.surprises.iter().enumerate() {
-            let surprises = Reverse(surprises + usize::from(is_one));
+        for (choice, surprise) in stand.surprises.iter().enumerate() {
+            let surprises = Reverse(surprises + surprise);
             self.untried.push((surprises, index, Reverse(choice)));
         }
         self.nodes.push(Node {

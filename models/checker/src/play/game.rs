@@ -7,7 +7,7 @@ use super::table::{Need, Setup, Stand, Upset, error_of};
 use super::{Choice, End, Map, PlayError, Position, map};
 use crate::runtime::{Lens, Move};
 use crate::search::Task;
-use crate::{Schedule, Trace, explain};
+use crate::{Faults, Schedule, Trace, explain};
 
 /// How many states a new game looks at, to learn which steps the model can notice.
 const STATES_SCOUTED: usize = 500;
@@ -63,6 +63,12 @@ impl Game {
     #[must_use]
     pub fn choices(&self) -> &[Choice] {
         &self.stand.choices
+    }
+
+    /// The bad luck that the whole game may have.
+    #[must_use]
+    pub fn faults(&self) -> Faults {
+        self.setup.task.faults
     }
 
     /// What has happened so far.

@@ -7,6 +7,9 @@ use crate::search::state_hash::{Hash, StateHash, stir};
 use crate::search::{Found, Session, Stop, Task};
 use crate::{Reason, Schedule, Trace, Verdict};
 
+/// In preemptions. A hint that takes a needless fault would teach the wrong cause.
+const SURPRISE_OF_A_FAULT: usize = 3;
+
 /// The model, and how finely it is cut into choices.
 #[derive(Clone)]
 pub(super) struct Setup {
@@ -33,8 +36,8 @@ pub(super) struct Stand {
     pub(super) position: Position,
     pub(super) moves: Moves,
     pub(super) choices: Vec<Choice>,
-    /// For each choice, whether it is a preemption or a fault.
-    pub(super) surprises: Vec<bool>,
+    /// For each choice, how far it is from the dullest.
+    pub(super) surprises: Vec<usize>,
     /// How many moves had been made at the last choice before this one.
     pub(super) last_choice: Option<usize>,
     /// The steps since the point that was asked for, and their rows.
@@ -191,7 +194,10 @@ impl Table {
         let scene = Scene::new(world, trail);
         let mut reached = world.labels.clone();
         reached.sort_unstable();
-        let surprises = |open: &Move| world.preempts(*open) || open.action.fault().is_some();
+        let surprises = |open: &Move| match open.action.fault() {
+            Some(_) => SURPRISE_OF_A_FAULT,
+            None => usize::from(world.preempts(*open)),
+        };
         Stand {
             key: marks.fold(self.hash.state(), |key, &mark| stir(key, mark as u64)),
             surprises: moves.iter().map(surprises).collect(),

@@ -47,7 +47,7 @@ pub enum Status {
     Asleep,
     /// It has returned.
     Ended,
-    /// It has ended by a panic.
+    /// A panic has reached the top of its stack, or has failed the model.
     Panicked,
 }
 

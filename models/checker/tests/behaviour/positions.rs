@@ -3,7 +3,7 @@
 use poolproof_check::collections::VecDeque;
 use poolproof_check::play::{Frame, SharedKind, Status};
 use poolproof_check::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use poolproof_check::sync::{Arc, Condvar, Mutex};
+use poolproof_check::sync::{Arc, Condvar, Mutex, mpsc};
 
 use crate::support::{calm, failure, spawn_with};
 
@@ -58,6 +58,18 @@ fn a_labelled_queue_shows_its_items_in_their_places() {
     });
     let expected = ["", "c", "a, c", "a, b, c", "a, b", ""];
     assert_eq!(history(&frames, SharedKind::Queue), expected);
+}
+
+#[test]
+fn the_last_frame_shows_a_panic_though_a_destructor_has_a_step_to_take() {
+    let frames = frames(|| {
+        let (sender, _receiver) = mpsc::channel();
+        assert!(sender.send(()).is_err());
+    });
+    let main = &frames.last().unwrap().position.threads[0];
+    assert_eq!(main.status, Status::Panicked);
+    let code = main.line.as_ref().unwrap().code();
+    assert_eq!(code, Some("assert!(sender.send(()).is_err());"));
 }
 
 #[test]

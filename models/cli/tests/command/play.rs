@@ -95,5 +95,5 @@ fn a_wrong_move_in_a_pipe_names_its_line() {
         assert_eq!(refused.code, 2, "{moves}");
         assert_says(&refused.stderr, &[cause]);
     }
-    play(&["lost-wakeup", "--json"], "2").refuses(&["until the game ends"]);
+    play(&["lost-wakeup", "--json"], "2").refuses(&["the game has not ended"]);
 }

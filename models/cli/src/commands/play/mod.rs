@@ -55,12 +55,14 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
     }
 
     if !console.wants_json() {
-        screen::introduce(model, console)?;
+        screen::introduce(model, &game, console)?;
     }
     let start = Instant::now();
     sitting::play(name, &mut game, console)?;
     if console.wants_json() {
         let tip = "give moves until the game ends, or leave out --json to see where it stands";
+        game.end()
+            .ok_or_else(|| refuse(&"the game has not ended", tip))?;
         let report = model.replay(game.schedule());
         let search = Search {
             model,

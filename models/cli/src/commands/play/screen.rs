@@ -10,18 +10,21 @@ use poolproof_models::{Kind, Model};
 use crate::console::{BAD, BOLD, Console, DIM, GOOD, LITERAL, UNSURE};
 use crate::console::{column_width, count, program};
 
-pub fn introduce(model: &Model, console: &mut Console) -> io::Result<()> {
+pub fn introduce(model: &Model, game: &Game, console: &mut Console) -> io::Result<()> {
     console.heading(&format!("{}: {}", model.name(), model.summary()))?;
     let goal = match model.kind() {
         _ if model.needs_weak_memory() => {
             "This bug needs weak memory. In a game every load sees the latest store, so no order \
              of moves will break it."
         }
+        _ if game.end().is_some() => "This game has no choice left to make.",
         Kind::Bug => "Some order of moves breaks this code. Find one.",
         Kind::Fix | Kind::Guarantee => "No order of moves should break this code. Try.",
     };
     console.paragraph(&format!(
-        "You are the scheduler. {goal} Moves that offer no real choice are made for you."
+        "You are the scheduler. {goal} Moves that offer no real choice are made for you. Bad luck \
+         allowed: {}.",
+        game.faults()
     ))
 }
 
@@ -129,13 +132,14 @@ pub fn hint(hint: Hint) -> String {
     match hint {
         Hint::Take(choice) => format!("Choice {} can lead to a failure.", choice + 1),
         Hint::NoFailure(states) => format!(
-            "Nothing can go wrong from here. That is every schedule that is left, through {}.",
+            "Nothing can go wrong from here, with the bad luck that is left and without weak \
+             memory. {} show that.",
             count(states as u64, "state")
         ),
         Hint::GaveUp(states) => format!(
             "No failure turned up in {}, but there are more, so one may remain.",
             count(states as u64, "state")
         ),
-        _ => "The game is over. Type `undo` or `reset`.".into(),
+        _ => "The game is over.".into(),
     }
 }
