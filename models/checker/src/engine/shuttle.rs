@@ -11,6 +11,9 @@ use crate::search::Session;
 
 /// A carrier runs only the checker's own code.
 const CARRIER_STACK_BYTES: usize = 256 << 10;
+/// shuttle's tasks are costly to set up, so the same ones carry a batch of executions. shuttle
+/// records every switch until they end, which is why the batch has a limit.
+const BATCH: usize = 100;
 
 struct Search {
     session: Session,
@@ -20,12 +23,32 @@ struct Search {
     carriers: usize,
     /// shuttle asks the scheduler whenever a task is spawned, but that is no move of the model's.
     spawning: bool,
+    /// How many more executions these carriers may take on.
+    batch_left: usize,
+    /// No execution is left to run, in this batch or another.
+    complete: bool,
 }
 
 impl Search {
-    /// Has the strategy pick some thread's move, unless it has already or the execution ends first.
+    /// Prepares the next execution, if there is one.
+    fn advance(&mut self) -> bool {
+        self.complete =
+            self.complete || !(self.strategy.next_execution() && self.session.wants_more());
+        !self.complete
+    }
+
+    /// Whether an execution is under way, once the next of the batch has begun if need be.
+    fn goes_on(&mut self) -> bool {
+        while self.session.is_over() && self.batch_left > 0 && self.advance() {
+            self.batch_left -= 1;
+            self.session.begin();
+        }
+        !self.session.is_over()
+    }
+
+    /// Has the strategy pick some thread's move, unless it has already or the batch ends first.
     fn pick(&mut self, tasks: Runnable<'_>) {
-        while self.picked.is_none() && !self.session.is_over() {
+        while self.picked.is_none() && self.goes_on() {
             match runtime::with(|world| self.strategy.choose(world, tasks)) {
                 picked if picked.action.is_global() => self.session.apply(picked),
                 picked => self.picked = Some(picked),
@@ -49,6 +72,8 @@ pub(crate) fn search(session: Session, strategy: Box<dyn Strategy>) -> Session {
         picked: None,
         carriers: 0,
         spawning: false,
+        batch_left: 0,
+        complete: false,
     }));
     let ran = catch_unwind(|| {
         let mut config = shuttle::Config::new();
@@ -58,6 +83,9 @@ pub(crate) fn search(session: Session, strategy: Box<dyn Strategy>) -> Session {
         shuttle::Runner::new(ByStrategy, config).run(|| {
             with(|search| {
                 search.carriers = 1;
+                // A strategy that looks at the tasks must find just this execution's.
+                let alone = search.strategy.needs_tasks();
+                search.batch_left = if alone { 0 } else { BATCH - 1 };
                 search.session.begin();
             });
             carry(0);
@@ -92,8 +120,8 @@ fn carry(me: ThreadIx) {
 
 fn spawn_carriers() {
     let threads = runtime::with(|world| world.threads.len());
-    for thread in with(|search| std::mem::replace(&mut search.carriers, threads))..threads {
-        with(|search| search.spawning = true);
+    for thread in with(|search| search.carriers)..threads {
+        with(|search| (search.carriers, search.spawning) = (thread + 1, true));
         shuttle::thread::spawn(move || carry(thread));
         with(|search| search.spawning = false);
     }
@@ -103,8 +131,7 @@ struct ByStrategy;
 
 impl Scheduler for ByStrategy {
     fn new_execution(&mut self) -> Option<Schedule> {
-        let more = with(|search| search.strategy.next_execution() && search.session.wants_more());
-        more.then(Schedule::default)
+        with(Search::advance).then(Schedule::default)
     }
 
     fn next_task(&mut self, tasks: &[&Task], current: Option<TaskId>, _: bool) -> Option<TaskId> {
