@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use loom::sync::Condvar;
 use loom::thread::Thread;
+use smallvec::SmallVec;
 
 use super::choices::Choices;
 use super::weak::{self, Mirror};
@@ -230,7 +231,7 @@ fn park(me: ThreadIx) {
 }
 
 impl Search {
-    fn doors_of(&mut self, intended: Move) -> Vec<(ObjectIx, Rc<Condvar>)> {
+    fn doors_of(&mut self, intended: Move) -> SmallVec<[(ObjectIx, Rc<Condvar>); 3]> {
         let footprint = if self.session.is_over() {
             Footprint::new()
         } else {
@@ -256,7 +257,7 @@ impl Search {
             world.threads[thread].lineage
         });
         moves.dedup();
-        let costs: Vec<_> = moves.iter().map(|open| open.action.fault()).collect();
+        let costs: SmallVec<[_; 6]> = moves.iter().map(|open| open.action.fault()).collect();
         moves[self.choices.pick(thread, lineage, &costs)].action
     }
 
