@@ -11,6 +11,25 @@ use crate::programs::{FAMILIES, Instruction, Program, programs};
 
 type Outcomes = BTreeSet<String>;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Search {
+    Plain,
+    PartialOrder,
+    Cached,
+    Loom,
+}
+
+impl Search {
+    fn checker(self) -> Checker {
+        match self {
+            Self::Plain => Checker::new().without_reductions(),
+            Self::PartialOrder => Checker::new(),
+            Self::Cached => Checker::new().max_preemptions(1000),
+            Self::Loom => Checker::new().engine(Engine::Loom),
+        }
+    }
+}
+
 /// `None` if the program has more than `limit` schedules.
 fn outcomes(program: &Program, checker: Checker, limit: u64) -> Option<Outcomes> {
     let checker = checker
@@ -32,30 +51,31 @@ fn outcomes(program: &Program, checker: Checker, limit: u64) -> Option<Outcomes>
     }
 }
 
-fn same(name: &str, expected: &Outcomes, found: &Outcomes) -> Result<(), TestCaseError> {
+fn same(search: Search, expected: &Outcomes, found: &Outcomes) -> Result<(), TestCaseError> {
     let missed: Vec<_> = expected.difference(found).collect();
     let invented: Vec<_> = found.difference(expected).collect();
     prop_assert!(
         expected == found,
-        "{name} missed {missed:?} and invented {invented:?}"
+        "{search:?} missed {missed:?} and invented {invented:?}"
     );
     Ok(())
 }
 
 /// For each search, whether the comparison told us something: it finished, with several outcomes.
-fn agree(program: &Program, limit: u64, reference: &Checker) -> Result<[bool; 3], TestCaseError> {
-    let Some(expected) = outcomes(program, reference.clone(), limit) else {
+fn agree(program: &Program, limit: u64, reference: Search) -> Result<[bool; 3], TestCaseError> {
+    let Some(expected) = outcomes(program, reference.checker(), limit) else {
         return Err(TestCaseError::reject("too large"));
     };
-    let searches = [
-        ("the partial-order search", Checker::new()),
-        ("the cached search", Checker::new().max_preemptions(1000)),
-        ("loom", Checker::new().engine(Engine::Loom)),
-    ];
+    let searches = [Search::PartialOrder, Search::Cached, Search::Loom];
     let mut told = [false; 3];
-    for (index, (name, checker)) in searches.into_iter().enumerate() {
-        if let Some(found) = outcomes(program, checker, limit) {
-            same(name, &expected, &found)?;
+    for (index, search) in searches.into_iter().enumerate() {
+        let found = if search == reference {
+            Some(expected.clone())
+        } else {
+            outcomes(program, search.checker(), limit)
+        };
+        if let Some(found) = found {
+            same(search, &expected, &found)?;
             told[index] = expected.len() > 1;
         }
     }
@@ -74,7 +94,7 @@ fn must_agree(threads: &[&[Instruction]], [spurious_wakeups, early_timeouts]: [u
         spurious_wakeups,
         early_timeouts,
     };
-    let told = agree(&program, 1_000_000, &Checker::new().without_reductions()).unwrap();
+    let told = agree(&program, 1_000_000, Search::Plain).unwrap();
     assert_eq!(told, [true; 3]);
 }
 
@@ -159,7 +179,7 @@ struct Effort {
     schedules: u64,
 }
 
-fn compare(instructions: Vec<Instruction>, effort: &Effort, reference: &Checker) {
+fn compare(instructions: Vec<Instruction>, effort: &Effort, reference: Search) {
     let config = Config {
         cases: effort.programs,
         rng_seed: RngSeed::Fixed(effort.programs.into()),
@@ -221,19 +241,19 @@ macro_rules! for_each_family {
 
             #[test]
             fn all_searches_agree() {
-                compare(family(stringify!($name)), &$everyday, &Checker::new().without_reductions());
+                compare(family(stringify!($name)), &$everyday, Search::Plain);
             }
 
             #[test]
             #[ignore = "a deeper search"]
             fn all_searches_agree_on_more_programs() {
-                compare(family(stringify!($name)), &DEEP, &Checker::new().without_reductions());
+                compare(family(stringify!($name)), &DEEP, Search::Plain);
             }
 
             #[test]
             #[ignore = "a deeper search"]
             fn reduced_searches_agree_on_larger_programs() {
-                compare(family(stringify!($name)), &LARGE, &Checker::new().max_preemptions(1000));
+                compare(family(stringify!($name)), &LARGE, Search::Cached);
             }
         }
     )*};
