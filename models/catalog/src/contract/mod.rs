@@ -35,6 +35,7 @@
 
 mod backlog;
 mod jobs;
+mod ladder;
 mod polling;
 mod probes;
 mod property;
@@ -43,8 +44,10 @@ mod shutdown;
 mod user_code;
 mod waits;
 
+pub use ladder::search_within;
 pub use property::Property;
 pub use search::Contract;
+pub use user_code::JOB_PANIC;
 
 /// What a pool is given to run. It may call [`Pool::execute`], and may panic with a message.
 pub type Job = Box<dyn FnOnce() + Send>;

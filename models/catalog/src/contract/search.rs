@@ -1,22 +1,14 @@
 //! How far each property is searched.
-//!
-//! How many schedules a scenario has depends on the pool, so no one bound suits them all. A search
-//! tries for all of them, and steps down if they do not fit its budget.
 
-use poolproof_check::{Checker, Engine, Reason, Report, Schedule, ScheduleError, Verdict};
+use poolproof_check::{Checker, Report, Schedule, ScheduleError};
 
+use super::ladder::search_within;
 use super::probes::{NewPool, Subject};
 use super::property::Style;
 use super::user_code::JOB_PANIC;
 use super::{PROPERTIES, Pool, Property, SOURCES};
 
 const DEFAULT_BUDGET: u64 = 15_000;
-/// Roughly how many times more schedules each further preemption brings.
-const GROWTH: u64 = 8;
-const MOST_PREEMPTIONS: usize = 4;
-/// With std's `Arc` each property is searched twice, and the second search gets less.
-const COST_OF_A_SECOND_SEARCH: u64 = 2;
-const BUDGET_PER_SAMPLE: u64 = 10;
 const COST_OF_A_LONG_SCHEDULE: u64 = 20;
 
 /// The contract, as it applies to one type of pool.
@@ -65,16 +57,8 @@ impl Contract {
     /// Searches one property. A pass is exhaustive if that fits the budget, or else bounded at as
     /// many preemptions as fit, or else sampled.
     pub fn run(&self, property: &Property) -> Report {
-        let checker = self.checker_for(property);
-        let report = self.search(property, &checker);
-        // A failure is real however it was found, and the reductions find it much sooner.
-        if !self.std_arc || !report.passed() {
-            return report;
-        }
-        let second = self
-            .clone()
-            .budget(self.budget.div_ceil(COST_OF_A_SECOND_SEARCH));
-        second.search_within_bounds(property, &second.checker_for(property).with_std_arc())
+        let (checker, budget) = (self.checker_for(property), self.budget_for(property));
+        search_within(&checker, budget, self.std_arc, self.model(property))
     }
 
     /// Runs one schedule of a property.
@@ -110,10 +94,7 @@ impl Contract {
             Style::Small => self.checker.clone(),
             Style::Wide | Style::Long => self.checker.clone().spurious_wakeups(0).early_timeouts(0),
         };
-        checker
-            .sources(anchor, files)
-            .allow_panics(&[JOB_PANIC])
-            .max_schedules(self.budget_for(property))
+        checker.sources(anchor, files).allow_panics(&[JOB_PANIC])
     }
 
     fn budget_for(&self, property: &Property) -> u64 {
@@ -123,45 +104,8 @@ impl Contract {
         }
     }
 
-    fn model(&self, property: &Property) -> impl Fn() + Send + Sync + use<> {
+    fn model(&self, property: &Property) -> impl Fn() + Clone + Send + Sync + use<> {
         let (scenario, new_pool) = (property.scenario, self.new_pool);
         move || scenario(new_pool)
     }
-
-    fn search(&self, property: &Property, checker: &Checker) -> Report {
-        let report = checker.run(self.model(property));
-        if is_over_budget(&report) {
-            self.search_within_bounds(property, checker)
-        } else {
-            report
-        }
-    }
-
-    fn search_within_bounds(&self, property: &Property, checker: &Checker) -> Report {
-        let budget = self.budget_for(property);
-        let mut deepest = None;
-        for bound in 1..=MOST_PREEMPTIONS {
-            let bounded = checker.clone().max_preemptions(bound);
-            let report = bounded.run(self.model(property));
-            if is_over_budget(&report) {
-                break;
-            }
-            if !report.passed() || report.schedules() * GROWTH > budget {
-                return report;
-            }
-            deepest = Some(report);
-        }
-        deepest.unwrap_or_else(|| {
-            let sampler = checker.clone().engine(Engine::ShuttlePct);
-            let samples = budget.div_ceil(BUDGET_PER_SAMPLE);
-            sampler.samples(samples).run(self.model(property))
-        })
-    }
-}
-
-fn is_over_budget(report: &Report) -> bool {
-    matches!(
-        report.verdict(),
-        Verdict::Inconclusive(Reason::TooManySchedules { .. })
-    )
 }

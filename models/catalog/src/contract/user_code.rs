@@ -11,7 +11,7 @@ use super::probes::{NewPool, Subject, Ticket, signal, workers_must_have_exited};
 use super::property::{Property, Style};
 
 /// The message of the only panic that the contract allows.
-pub(super) const JOB_PANIC: &str = "this job panics on purpose";
+pub const JOB_PANIC: &str = "this job panics on purpose";
 
 pub(super) const JOB_MAY_EXECUTE: Property = Property {
     name: "job-may-execute",

@@ -1,0 +1,64 @@
+//! The deepest search that fits a budget.
+//!
+//! How many schedules a scenario has depends on the pool, so no one bound suits them all. A search
+//! tries for all of them, and steps down if they do not fit its budget.
+
+use poolproof_check::{Checker, Engine, Reason, Report, Verdict};
+
+/// Roughly how many times more schedules each further preemption brings.
+const GROWTH: u64 = 8;
+const MOST_PREEMPTIONS: usize = 4;
+/// With std's `Arc` each model is searched twice, and the second search gets less.
+const COST_OF_A_SECOND_SEARCH: u64 = 2;
+const BUDGET_PER_SAMPLE: u64 = 10;
+
+/// Searches `model` as the contract searches a property, with at most `budget` schedules in one
+/// search. `std_arc` is as for [`Contract::with_std_arc`](super::Contract::with_std_arc).
+pub fn search_within(
+    checker: &Checker,
+    budget: u64,
+    std_arc: bool,
+    model: impl Fn() + Clone + Send + Sync + 'static,
+) -> Report {
+    let mut report = checker.clone().max_schedules(budget).run(model.clone());
+    if is_over_budget(&report) {
+        report = search_within_bounds(checker, budget, model.clone());
+    }
+    // A failure is real however it was found, and the reductions find it much sooner.
+    if !std_arc || !report.passed() {
+        return report;
+    }
+    let budget = budget.div_ceil(COST_OF_A_SECOND_SEARCH);
+    search_within_bounds(&checker.clone().with_std_arc(), budget, model)
+}
+
+fn search_within_bounds(
+    checker: &Checker,
+    budget: u64,
+    model: impl Fn() + Clone + Send + Sync + 'static,
+) -> Report {
+    let checker = checker.clone().max_schedules(budget);
+    let mut deepest = None;
+    for bound in 1..=MOST_PREEMPTIONS {
+        let report = checker.clone().max_preemptions(bound).run(model.clone());
+        if is_over_budget(&report) {
+            break;
+        }
+        if !report.passed() || report.schedules() * GROWTH > budget {
+            return report;
+        }
+        deepest = Some(report);
+    }
+    deepest.unwrap_or_else(|| {
+        let samples = budget.div_ceil(BUDGET_PER_SAMPLE);
+        let sampler = checker.engine(Engine::ShuttlePct);
+        sampler.samples(samples).run(model)
+    })
+}
+
+fn is_over_budget(report: &Report) -> bool {
+    matches!(
+        report.verdict(),
+        Verdict::Inconclusive(Reason::TooManySchedules { .. })
+    )
+}
