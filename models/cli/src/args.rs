@@ -3,7 +3,7 @@
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{audit, check, compare, list, play, replay, show};
+use crate::commands::{audit, check, compare, course, list, play, replay, show};
 use crate::console::program;
 
 const EXAMPLES: &str = "\
@@ -56,6 +56,8 @@ pub enum Command {
     CompareBatch(compare::batch::Options),
     /// Check a pool of your own, written in ordinary Rust, against the contract
     Audit(audit::Options),
+    /// For an instructor: verify, hand out and grade the exercises
+    Course(course::Options),
 }
 
 /// Reads the command line, or exits with the help or a usage error.

@@ -78,6 +78,11 @@ impl Console {
     }
 }
 
+/// Prose, wrapped to the width of a trace.
+pub fn wrap(text: &str) -> String {
+    textwrap::fill(text, wrapping(TABLE_WIDTH))
+}
+
 /// Never breaks at a dash, which would cut a model's name in two.
 fn wrapping<'a>(width: usize) -> textwrap::Options<'a> {
     textwrap::Options::new(width)

@@ -7,16 +7,24 @@ mod args;
 mod audit;
 mod commands;
 mod console;
+// Handouts and the grading of a class use the rest of it.
+#[allow(dead_code, unused_imports)]
+mod course;
 mod diff;
 mod error;
 mod harness;
 mod json;
 mod names;
+mod parallel;
 // It runs in the programs that `harness` builds. It is here only to be formatted and linted.
 #[cfg(test)]
 #[allow(dead_code, unused_imports)]
 mod runner;
 mod search;
+// Both sides of the harness use it.
+#[path = "runner/view.rs"]
+#[allow(dead_code, clippy::duplicate_mod)]
+mod view;
 
 use std::process::ExitCode;
 
@@ -37,13 +45,14 @@ fn main() -> ExitCode {
         Some(Command::Compare(options)) => compare::run(options, console),
         Some(Command::CompareBatch(options)) => compare::batch::serve(options),
         Some(Command::Audit(options)) => commands::audit::run(options, console),
+        Some(Command::Course(options)) => commands::course::run(options, console),
     };
     let status = match result {
         Ok(status) => status,
         // A reader such as `head` has seen enough. That is no error, but a check that stops there
         // must not look like one that passed.
         Err(error) if error.is_closed_pipe() => match args.command {
-            Some(Command::Check(_) | Command::Audit(_)) => Status::Unexpected,
+            Some(Command::Check(_) | Command::Audit(_) | Command::Course(_)) => Status::Unexpected,
             _ => Status::Success,
         },
         Err(error) => {

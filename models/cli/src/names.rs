@@ -19,7 +19,7 @@ pub fn model(typed: &str) -> Result<&'static Model> {
 
 /// The name that `typed` most resembles, if any comes near. Case is ignored, and an underscore
 /// counts as a dash, as it does in the names of the models' tests.
-fn closest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.trim().to_lowercase().replace(['_', ' '], "-");
     names
         .map(|name| (strsim::normalized_damerau_levenshtein(&typed, name), name))

@@ -28,7 +28,8 @@ pub const SHAPE: &str = "    pub struct Pool { /* … */ }    // Send + Sync
         pub fn shutdown_and_join(&self);
     }";
 
-const MAIN: &str = "\
+/// For a `main`: gives it `audited()`, the contract as it applies to the user's `Pool`.
+pub const ADAPTER: &str = "\
 use poolproof_models::contract::{self, Contract, Job};
 use user::Pool;
 
@@ -41,12 +42,13 @@ impl contract::Pool for Audited {
     fn shutdown_and_join(&self) { Pool::shutdown_and_join(&self.0) }
 }
 
-fn main() {
+fn audited() -> Contract {
     let contract = Contract::of::<Audited>();
-    let contract = if STD_ARC { contract.with_std_arc() } else { contract };
-    poolproof_runner::audit::main(contract, USER_FILE);
+    if STD_ARC { contract.with_std_arc() } else { contract }
 }
 ";
+
+const MAIN: &str = "fn main() { poolproof_runner::audit::main(audited(), USER_FILE) }";
 
 /// A user's pool, compiled and ready to be checked.
 pub struct Audit {
@@ -62,7 +64,7 @@ impl Audit {
         edition: Edition,
         replay_command: String,
     ) -> Result<Self> {
-        let program = kit.compile(source, edition, MAIN);
+        let program = kit.compile(source, edition, &format!("{ADAPTER}{MAIN}"), &[]);
         Ok(Audit {
             program: program.map_err(|error| explain(error, source, edition))?,
             replay_command,
@@ -151,6 +153,10 @@ fn explain(error: CompileError, source: &Source, edition: Edition) -> Error {
             format!("{path} does not define the `Pool` that an audit calls:\n\n{said}"),
             format!("define this at the top level, if need be as a wrapper:\n\n{SHAPE}"),
         ),
-        CompileError::Other(error) => error,
+        CompileError::Unfinished(stopped) => Error::usage(
+            format!("rustc did not finish: {stopped}"),
+            "look for a macro or a constant that never ends",
+        ),
+        CompileError::Refused(error) | CompileError::Other(error) => error,
     }
 }

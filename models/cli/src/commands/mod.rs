@@ -3,11 +3,13 @@
 pub mod audit;
 pub mod check;
 pub mod compare;
+pub mod course;
 pub mod list;
 pub mod play;
 pub mod replay;
 pub mod show;
 pub mod tour;
+pub mod verify;
 
 use std::io;
 

@@ -62,6 +62,6 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
 }
 
 /// Drops what comes along when a schedule is pasted from JSON, Markdown or a word processor.
-pub(super) fn unquote(pasted: &str) -> &str {
+pub fn unquote(pasted: &str) -> &str {
     pasted.trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’".contains(c))
 }

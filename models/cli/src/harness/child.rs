@@ -25,6 +25,8 @@ pub enum Stopped {
     /// It ended in some other way: how, and its last words.
     Crash(String),
     Cancelled,
+    /// The machine could not start it, or killed it. That says nothing of the user's code.
+    Machine(String),
 }
 
 /// How a process ended by itself, and what it wrote to both of its streams.
@@ -33,7 +35,7 @@ pub struct Ended {
     pub output: String,
 }
 
-/// Runs `command` on a short `input`. Kills it at a limit, or once it is no longer `wanted`.
+/// Runs `command` on an `input` that it reads first. Kills it at a limit, or once it is no longer `wanted`.
 pub fn run(mut command: Command, input: &str, wanted: &dyn Fn() -> bool) -> Result<Ended, Stopped> {
     let (reader, writer) = io::pipe()?;
     command.stdout(writer.try_clone()?).stderr(writer);
@@ -82,8 +84,25 @@ impl Ended {
         }
         let last_line = self.output.lines().next_back().unwrap_or_default();
         let last_words: String = last_line.chars().take(200).collect();
-        Stopped::Crash(format!("{}. {last_words}", self.status))
+        let how = format!("{}. {last_words}", self.status);
+        if was_stopped_from_outside(self.status) || self.output.contains("Os { code: ") {
+            return Stopped::Machine(how);
+        }
+        Stopped::Crash(how)
     }
+}
+
+/// By a hang-up, Ctrl-C, `kill`, or a system that is short of memory.
+#[cfg(unix)]
+fn was_stopped_from_outside(status: ExitStatus) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+    matches!(status.signal(), Some(1 | 2 | 9 | 15))
+}
+
+#[cfg(not(unix))]
+fn was_stopped_from_outside(status: ExitStatus) -> bool {
+    const CONTROL_C: i32 = 0xC000_013A_u32.cast_signed();
+    status.code() == Some(CONTROL_C)
 }
 
 /// std explains an overflow only on its own stacks. In safe Rust, a bad access has no other cause.
@@ -110,7 +129,7 @@ impl Stopped {
             Self::Output => "too-much-output",
             Self::Memory => "out-of-memory",
             Self::StackOverflow => "stack-overflow",
-            Self::Crash(_) => "crash",
+            Self::Crash(_) | Self::Machine(_) => "crash",
             Self::Cancelled => "skipped",
         }
     }
@@ -118,7 +137,7 @@ impl Stopped {
 
 impl From<io::Error> for Stopped {
     fn from(error: io::Error) -> Self {
-        Self::Crash(format!("it could not be run: {error}"))
+        Self::Machine(format!("it could not be run: {error}"))
     }
 }
 
@@ -132,7 +151,9 @@ impl fmt::Display for Stopped {
                 "a stack overflow ended it. Each thread has 2 MiB: look for endless recursion, or \
                  a very large local variable",
             ),
-            Self::Crash(how) => write!(f, "it ended with no result: {}", how.trim_end()),
+            Self::Crash(how) | Self::Machine(how) => {
+                write!(f, "it ended with no result: {}", how.trim_end())
+            }
             Self::Cancelled => f.write_str("it was skipped, since an earlier one ran out of time"),
         }
     }

@@ -35,7 +35,11 @@ pub enum CompileError {
     File(String),
     /// It does, but lacks something that `main` uses: rustc's messages.
     Misfit(String),
-    /// It is refused, or the machine is at fault.
+    /// It holds something that the screen has not seen.
+    Refused(Error),
+    /// rustc met a limit, or crashed.
+    Unfinished(Stopped),
+    /// The machine is at fault.
     Other(Error),
 }
 
@@ -53,11 +57,13 @@ impl Kit {
     ///
     /// `main` can also use the kit's crates, and two constants. `USER_FILE` is what
     /// `Checker::sources` takes. `STD_ARC` says that the file compiles only with std's own `Arc`.
+    /// Its `modules` are files beside it, each a name and a text. They too get the checker's std.
     pub fn compile(
         &self,
         source: &Source,
         edition: Edition,
         main: &str,
+        modules: &[(&str, &str)],
     ) -> Result<Program, CompileError> {
         let scratch = Scratch::within(&self.cache).map_err(unusable(&self.cache))?;
         let write = |path: &str, text: &str| {
@@ -77,19 +83,17 @@ impl Kit {
         must_be_screened(source, &scratch)?;
 
         write("main.rs", &format!("{main}\n{}", constants(&name, std_arc)))?;
+        for (file, text) in modules {
+            write(file, text)?;
+        }
         let mut rustc = self.rustc(&scratch);
         rustc.args(["main.rs", "--edition=2024", "--extern=user=libuser.rlib"]);
+        rustc.arg(self.link("std", "poolproof_std"));
         for library in ["poolproof_check", "poolproof_models", "poolproof_runner"] {
             rustc.arg(self.link(library, library));
         }
-        match run(rustc)? {
-            None => Ok(Program(scratch)),
-            Some(said) if said.contains("error[E") => Err(CompileError::Misfit(said)),
-            Some(said) => {
-                let tip = format!("if {} is damaged, delete it", self.cache.display());
-                Err(Error::usage(format!("cannot link the check:\n\n{said}"), tip).into())
-            }
-        }
+        self.run(rustc, CompileError::Misfit)?;
+        Ok(Program(scratch))
     }
 
     fn compile_library(
@@ -107,7 +111,23 @@ impl Kit {
             .arg(format!("--remap-path-prefix={COPY}={name}"))
             .arg(self.link("std", std))
             .arg(self.link("core", "poolproof_core"));
-        run(rustc)?.map_or(Ok(()), |said| Err(CompileError::File(said)))
+        self.run(rustc, CompileError::File)
+    }
+
+    /// Runs rustc. If it finds fault with the code, `blame` is given its messages.
+    fn run(&self, rustc: Command, blame: fn(String) -> CompileError) -> Result<(), CompileError> {
+        let ended = child::run(rustc, "", &|| true).map_err(CompileError::Unfinished)?;
+        let lines: Vec<_> = ended.output.lines().take(MAX_MESSAGE_LINES).collect();
+        let said = lines.join("\n").trim_end().to_owned();
+        match ended.status.code() {
+            Some(0) => Ok(()),
+            Some(1) if lines.iter().any(|line| blames_machine(line)) => {
+                let tip = format!("if {} is damaged, delete it", self.cache.display());
+                Err(Error::usage(format!("cannot build the check:\n\n{said}"), tip).into())
+            }
+            Some(1) => Err(blame(said)),
+            _ => Err(CompileError::Unfinished(ended.cause())),
+        }
     }
 
     fn rustc(&self, scratch: &Scratch) -> Command {
@@ -143,23 +163,31 @@ fn constants(name: &str, std_arc: bool) -> String {
     )
 }
 
-/// Runs rustc, and returns its messages if it fails.
-fn run(rustc: Command) -> Result<Option<String>, Error> {
-    let ended = child::run(rustc, "", &|| true).map_err(|stopped| {
-        let tip = "look for a macro or a constant that never ends";
-        Error::usage(format!("rustc did not finish: {stopped}"), tip)
-    })?;
-    let lines: Vec<_> = ended.output.lines().take(MAX_MESSAGE_LINES).collect();
-    Ok((!ended.status.success()).then(|| lines.join("\n").trim_end().to_owned()))
+/// Whether a line from rustc tells of a full disk, a missing linker or a damaged kit.
+fn blames_machine(line: &str) -> bool {
+    const OPENINGS: [&str; 9] = [
+        "error: link",
+        "error: could not write",
+        "error: couldn't create",
+        "error: error writing",
+        "error: failed to write",
+        "error: failed to build archive",
+        "error: extern location",
+        "error[E0460]",
+        "error[E0786]",
+    ];
+    let lacks_library = line.starts_with("error[E0463]") && line.contains("depends on");
+    lacks_library || OPENINGS.iter().any(|opening| line.starts_with(opening))
 }
 
 /// Makes sure that the screen has seen all that rustc compiled.
-fn must_be_screened(source: &Source, scratch: &Scratch) -> Result<(), Error> {
+fn must_be_screened(source: &Source, scratch: &Scratch) -> Result<(), CompileError> {
     let path = &source.path;
     if let Err(error) = screen::first_refusal(&source.text) {
         let line = error.span().start().line;
         let problem = format!("{path}:{line}: cannot split this line into tokens");
-        return Err(Error::usage(problem, "write it in another way"));
+        let error = Error::usage(problem, "write it in another way");
+        return Err(CompileError::Refused(error));
     }
     // rustc gives each file that it has read a line of its own, which ends in a colon.
     let listing = scratch.path().join("user.d");
@@ -169,7 +197,10 @@ fn must_be_screened(source: &Source, scratch: &Scratch) -> Result<(), Error> {
         None => Ok(()),
         Some(other) => {
             let problem = format!("{path} includes {other}, which cannot be checked");
-            Err(Error::usage(problem, screen::ONE_FILE))
+            Err(CompileError::Refused(Error::usage(
+                problem,
+                screen::ONE_FILE,
+            )))
         }
     }
 }
@@ -181,12 +212,14 @@ impl Program {
         let (secret, file) = (cache::random_word(), cache::random_word());
         let mut program = Command::new(folder.join(format!("main{EXE_SUFFIX}")));
         program
-            .args(args)
             .current_dir(folder)
             .env_remove("RUST_BACKTRACE")
             .env_remove("SHUTTLE_RANDOM_SEED");
-        let ended = child::run(program, &format!("{secret} {file}"), wanted)?;
-        let reply = fs::read_to_string(folder.join(file)).unwrap_or_default();
+        let orders = [&[secret.as_str(), &file], args].concat().join("\0");
+        let ended = child::run(program, &orders, wanted)?;
+        let reply = fs::read_to_string(folder.join(&file)).unwrap_or_default();
+        // A later run could count these files, and so learn which check it is.
+        let _ = fs::remove_file(folder.join(file));
         match reply.strip_suffix(&secret) {
             Some(fields) if ended.status.success() => {
                 Ok(fields.split(&secret).map(str::to_owned).collect())

@@ -58,7 +58,10 @@ const USES_CONTRACT: &str = r#"poolproof-models.path = "../poolproof-models""#;
 const RUNNER: &[(&str, &str)] = &[
     ("src/lib.rs", include_str!("../runner/mod.rs")),
     ("src/audit.rs", include_str!("../runner/audit.rs")),
+    ("src/exercise.rs", include_str!("../runner/exercise.rs")),
+    ("src/game.rs", include_str!("../runner/game.rs")),
     ("src/memory.rs", include_str!("../runner/memory.rs")),
+    ("src/view.rs", include_str!("../runner/view.rs")),
 ];
 
 /// Takes the place of `core`, since a macro can spell `core::sync` in ways that no scan can see.

@@ -23,9 +23,14 @@ impl Source {
             let tip = "give the path of one Rust file, saved as UTF-8";
             Error::usage(format!("cannot read {shown}: {error}"), tip)
         })?;
+        Self::new(shown, &text)
+    }
+
+    /// Likewise for text that has been read already. Messages call it `path`.
+    pub fn new(path: String, text: &str) -> Result<Self> {
         let source = Source {
-            text: without_preamble(&text).to_owned(),
-            path: shown,
+            text: without_preamble(text).to_owned(),
+            path,
         };
         // Text that is not made of tokens is left for rustc to explain.
         if let Ok(Some(refusal)) = super::screen::first_refusal(&source.text) {

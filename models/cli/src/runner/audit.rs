@@ -1,6 +1,5 @@
 //! Searches or replays one property of the contract, and tells the parent how it went.
 
-use std::env;
 use std::time::Duration;
 
 use poolproof_check::{Checker, Coverage, Reason, Report, Verdict};
@@ -14,28 +13,28 @@ pub type UserFile = (&'static str, &'static [(&'static str, &'static str)]);
 
 /// The arguments are a property, the command that replays it, and perhaps a schedule. The reply is
 /// a list of names, each followed by its value.
-pub fn main(contract: Contract, (anchor, files): UserFile) {
-    super::reply(|| {
-        let args: Vec<String> = env::args().skip(1).collect();
-        let property = contract::find(&args[0]).expect("the parent knows the same properties");
-        let checker = Checker::new().sources(anchor, files).max_silence(SILENCE);
-        let contract = contract.checker(checker.replay_command(&args[1]));
+pub fn main(contract: Contract, file: UserFile) {
+    super::reply(|args| {
+        let property = contract::find(args[0]).expect("the parent knows the same properties");
+        let contract = contract.checker(checker_for(file).replay_command(args[1]));
         let report = match args.get(2) {
             None => Ok(contract.run(property)),
             Some(schedule) => schedule
                 .parse()
                 .and_then(|schedule| contract.replay(property, &schedule)),
         };
-        let fields = match report {
+        super::named(match report {
             Ok(report) => describe(&report),
             Err(misfit) => vec![("misfit", misfit.to_string())],
-        };
-        let flatten = |(name, value): (&str, String)| [name.to_owned(), value];
-        fields.into_iter().flat_map(flatten).collect()
+        })
     });
 }
 
-fn describe(report: &Report) -> Vec<(&'static str, String)> {
+pub(super) fn checker_for((anchor, files): UserFile) -> Checker {
+    Checker::new().sources(anchor, files).max_silence(SILENCE)
+}
+
+pub(super) fn describe(report: &Report) -> Vec<(&'static str, String)> {
     let caveats: Vec<_> = report.caveats().iter().map(ToString::to_string).collect();
     let mut fields = vec![
         ("verdict", report.verdict().name().to_owned()),
@@ -70,7 +69,13 @@ fn describe(report: &Report) -> Vec<(&'static str, String)> {
                 Reason::NeverEnds { .. } => "too-many-steps",
                 _ => "not-checkable",
             };
+            let cause = match reason {
+                Reason::TooManySchedules { .. } => "too-many-schedules",
+                Reason::EngineError { .. } => "engine-error",
+                _ => name,
+            };
             fields.push(("reason", name.to_owned()));
+            fields.push(("cause", cause.to_owned()));
             fields.push(("message", reason.to_string()));
         }
     }

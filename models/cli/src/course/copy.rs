@@ -1,0 +1,82 @@
+//! Writes exercises out as a course of their own.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::exercise::{PRIVATE, TASKS};
+use super::manifest::FORMAT;
+use super::{Course, Exercise, MANIFEST, text};
+use crate::error::{Error, Result};
+
+pub const ANSWERS: &str = "answers";
+
+/// The package that makes `cargo run` and `cargo test` work in a course's folder.
+const PACKAGE: [&str; 6] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "README.md",
+    "build.rs",
+    "src/main.rs",
+    "tests/answers.rs",
+];
+
+/// Who a copy is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Gets a starter for each answer, and no solution, wrong answer or hidden check.
+    Student,
+    /// Gets all that `grade` needs, and no starters in `answers`.
+    Grader,
+}
+
+impl Course {
+    /// Writes `exercises`, which may be variants, into `out`. It replaces no file.
+    ///
+    /// `Course::load(out)` reads the copy, and `Course::find` finds it from inside. In a student's
+    /// copy, `cargo run` and `cargo test` start the command. They take it from the environment
+    /// variable `POOLPROOF`, or build it from a workspace with a binary `poolproof` at
+    /// `out/tool/Cargo.toml`, or else look on the `PATH`.
+    pub fn write_copy(&self, exercises: &[Exercise], audience: Audience, out: &Path) -> Result<()> {
+        let names = exercises.iter().map(|it| format!("    {:?},\n", it.name()));
+        let names: String = names.collect();
+        create(
+            &out.join(MANIFEST),
+            &format!("format = {FORMAT}\n\nexercises = [\n{names}]\n"),
+        )?;
+        for exercise in exercises {
+            let folder = out.join(TASKS).join(exercise.name());
+            for (file, text) in &exercise.files {
+                if audience == Audience::Grader || !file.starts_with(PRIVATE) {
+                    create(&folder.join(file), text)?;
+                }
+            }
+            if audience == Audience::Student {
+                create(
+                    &out.join(ANSWERS).join(exercise.answer_file()),
+                    &exercise.starter(),
+                )?;
+            }
+        }
+        for file in PACKAGE {
+            let original = self.folder.join(file);
+            if audience == Audience::Student && original.exists() {
+                create(&out.join(file), &text::read_own(&original)?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn create(file: &Path, text: &str) -> Result<()> {
+    create_new(file, text.as_bytes()).map_err(|error| {
+        let problem = format!("cannot write {}: {error}", file.display());
+        Error::usage(problem, "name a new folder, in a place where you can write")
+    })
+}
+
+/// Writes a file that does not exist yet, and the folders above it.
+pub fn create_new(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(file)?.write_all(bytes)
+}

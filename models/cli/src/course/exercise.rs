@@ -1,0 +1,191 @@
+//! One exercise, with the text of all its files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::manifest::{self, Check, Key, Kind, NOT_A_NAME, Sheet, flaw, is_name};
+use super::{edits, text};
+use crate::error::{Error, Result};
+
+pub const TASKS: &str = "tasks";
+pub const PRIVATE: &str = "private/";
+pub const SHEET: &str = "exercise.toml";
+pub const KEY: &str = "private/key.toml";
+pub const POOL: &str = "pool.rs";
+pub const CHECKS: &str = "checks.rs";
+pub const HIDDEN: &str = "private/hidden.rs";
+pub const SOLVED_SCHEDULE: &str = "private/solution.schedule";
+const STARTER: &str = "starter.rs";
+const SOLUTION: &str = "private/solution.rs";
+
+/// Only these and what `uses` names are read. So a stray file cannot reach a handout.
+const FILES: [&str; 8] = [
+    SHEET,
+    STARTER,
+    POOL,
+    CHECKS,
+    KEY,
+    HIDDEN,
+    SOLUTION,
+    SOLVED_SCHEDULE,
+];
+
+/// An exercise, or a variant of one.
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    name: String,
+    /// Where it was read from.
+    pub(super) folder: PathBuf,
+    /// Each text, by its path from that folder.
+    pub(super) files: BTreeMap<String, String>,
+    pub(super) sheet: Sheet,
+    pub(super) key: Key,
+    /// For a variant: the solution of the exercise that it came from, which must not solve it.
+    pub(super) plain_answer: Option<String>,
+}
+
+impl Exercise {
+    pub(super) fn load(course: &Path, name: &str) -> Result<Self> {
+        let folder = course.join(TASKS).join(name);
+        let mut files = BTreeMap::new();
+        for file in FILES {
+            if file == SHEET || folder.join(file).exists() {
+                files.insert(file.to_owned(), text::read_own(&folder.join(file))?);
+            }
+        }
+        let mut exercise = Self::new(name, folder.clone(), files)?;
+        for module in &exercise.sheet.uses {
+            let file = format!("{module}.rs");
+            let own = Some(folder.join(&file)).filter(|own| own.exists());
+            let path = own.unwrap_or_else(|| course.join("shared").join(&file));
+            exercise.files.insert(file, text::read_own(&path)?);
+        }
+        Ok(exercise)
+    }
+
+    pub(super) fn new(
+        name: &str,
+        folder: PathBuf,
+        files: BTreeMap<String, String>,
+    ) -> Result<Self> {
+        let mut key: Key = match files.get(KEY) {
+            Some(text) => manifest::parse(&folder.join(KEY), text)?,
+            None => Key::default(),
+        };
+        key.checks.iter_mut().for_each(|check| check.hidden = true);
+        let exercise = Exercise {
+            name: name.to_owned(),
+            sheet: manifest::parse(&folder.join(SHEET), &files[SHEET])?,
+            key,
+            folder,
+            files,
+            plain_answer: None,
+        };
+        match exercise.first_flaw() {
+            Some(what) => Err(exercise.flaw(&what)),
+            None => Ok(exercise),
+        }
+    }
+
+    fn first_flaw(&self) -> Option<String> {
+        let is_schedule = self.kind() == Kind::Schedule;
+        let needed = if is_schedule { POOL } else { STARTER };
+        if !self.files.contains_key(needed) {
+            return Some(format!("it has no {needed}"));
+        }
+        if self.sheet.checks.iter().all(Check::is_gate) {
+            return Some("no public check has points".to_owned());
+        }
+        if let Some(module) = self.sheet.uses.iter().find(|module| !is_name(module)) {
+            return Some(format!("{module:?} {NOT_A_NAME}"));
+        }
+        let mut seen = BTreeSet::new();
+        self.checks().find_map(|check| {
+            let what = match &check.name {
+                name if !is_name(name) => NOT_A_NAME,
+                name if !seen.insert(name) => "is the name of two checks",
+                _ if check.promise().is_none() => "has no `promise`, and is not in the contract",
+                _ if is_schedule && check.goal.is_none() => "has no `goal`",
+                _ if check.budget == 0 => "has a `budget` of no schedules",
+                _ => return None,
+            };
+            Some(format!("the check {:?} {what}", check.name))
+        })
+    }
+
+    /// An error in the exercise itself.
+    pub(super) fn flaw(&self, what: &str) -> Error {
+        flaw(&self.folder, what)
+    }
+
+    /// Lower-case letters, digits and dashes.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn title(&self) -> &str {
+        &self.sheet.title
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.sheet.kind
+    }
+
+    /// The page to read first, by its path from `book/src`, such as `lost-wakeups.md`.
+    pub fn chapter(&self) -> &str {
+        &self.sheet.chapter
+    }
+
+    /// An estimate.
+    pub fn minutes(&self) -> u32 {
+        self.sheet.minutes
+    }
+
+    pub fn statement(&self) -> &str {
+        self.sheet.statement.trim()
+    }
+
+    /// From the gentlest to the plainest.
+    pub fn hints(&self) -> &[String] {
+        &self.sheet.hints
+    }
+
+    /// The points of all its checks. A student's copy knows only the public ones.
+    pub fn max_score(&self) -> u32 {
+        self.checks().map(|check| check.points).sum()
+    }
+
+    /// `NAME.rs` or `NAME.schedule`.
+    pub fn answer_file(&self) -> String {
+        match self.kind() {
+            Kind::Schedule => format!("{}.schedule", self.name),
+            _ => format!("{}.rs", self.name),
+        }
+    }
+
+    /// The text of the answer's file before the student has touched it.
+    pub fn starter(&self) -> String {
+        match self.kind() {
+            Kind::Schedule => format!("# `exercise play {}` puts your schedule here.\n", self.name),
+            _ => self.files[STARTER].clone(),
+        }
+    }
+
+    /// The text of a right answer. A student's copy has none, nor has a variant of a schedule
+    /// exercise, whose solution `verify` searches for.
+    pub fn solution(&self) -> Result<Option<String>> {
+        let stored = self.files.get(SOLUTION).or(self.files.get(SOLVED_SCHEDULE));
+        if stored.is_some() || self.key.solution.is_empty() {
+            return Ok(stored.cloned());
+        }
+        let mended = edits::apply(&self.starter(), &self.key.solution);
+        mended
+            .map(Some)
+            .map_err(|why| self.flaw(&format!("in the solution, {why}")))
+    }
+
+    /// The public checks, and then the hidden ones.
+    pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.sheet.checks.iter().chain(&self.key.checks)
+    }
+}

@@ -1,0 +1,122 @@
+//! Takes one answer into a clean harness, and runs its exercise's checks on it.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::grade::{Credit, Grade, Status};
+use super::judge::{self, tidy};
+use super::manifest::{Check, Kind};
+use super::rig::{self, Table};
+use super::{Exercise, text};
+use crate::error::{Error, Result};
+use crate::harness::{CompileError, Kit, Source, Stopped};
+
+/// Which checks count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checks {
+    /// Those in a student's copy.
+    Public,
+    All,
+}
+
+/// Grades the file `answer`, which need not exist. Nothing beside it is read.
+///
+/// A call keeps one core busy, and any number may run at once. Whatever the answer does is a
+/// grade. An error is a fault of the machine or of the exercise.
+pub fn grade(kit: &Kit, exercise: &Exercise, answer: &Path, which: Checks) -> Result<Grade> {
+    let counts = |check: &&Check| which == Checks::All || !check.hidden;
+    let checks: Vec<_> = exercise.checks().filter(counts).collect();
+    let file = exercise.answer_file();
+    let (status, reason) = match text::read(answer) {
+        Ok(text) => return grade_text(kit, exercise, &text, &checks),
+        Err(error) => match error.kind() {
+            ErrorKind::NotFound => (Status::Missing, format!("there is no {file}")),
+            ErrorKind::InvalidData => (Status::Refused, format!("cannot take {file}: {error}")),
+            _ => {
+                let problem = format!("cannot read {}: {error}", answer.display());
+                return Err(Error::usage(
+                    problem,
+                    "see that you have the right to read it",
+                ));
+            }
+        },
+    };
+    Ok(unrun(&checks, status, &reason, ""))
+}
+
+impl Grade {
+    /// No credit, for an answer that was never graded, such as one of two candidates.
+    pub fn nothing(exercise: &Exercise, status: Status, reason: &str) -> Self {
+        unrun(&exercise.checks().collect::<Vec<_>>(), status, reason, "")
+    }
+}
+
+pub(super) fn grade_text(
+    kit: &Kit,
+    exercise: &Exercise,
+    text: &str,
+    checks: &[&Check],
+) -> Result<Grade> {
+    let (kind, file) = (exercise.kind(), exercise.answer_file());
+    if kind == Kind::Schedule {
+        return grade_schedule(&Table::new(kit, exercise)?, text, checks);
+    }
+    let source = Source::new(file.clone(), text).map_err(CompileError::Refused);
+    let program = match source.and_then(|source| rig::link(kit, exercise, &source, checks)) {
+        Ok(program) => program,
+        Err(error) => return uncompiled(error, &file, checks),
+    };
+    let mut credits: Vec<Credit> = Vec::new();
+    for check in checks {
+        // An endless loop would cost every check its whole limit. And a scenario that fails on a
+        // right pool would seem to catch every broken one.
+        let ends_it = |earlier: &Credit| match earlier.status {
+            Status::Pass => false,
+            Status::NeedsReview => true,
+            _ => kind == Kind::Model && earlier.max_score == 0,
+        };
+        credits.push(match credits.iter().any(ends_it) {
+            true => judge::skipped(check),
+            false => judge::code(&program, kind, check)?,
+        });
+    }
+    Ok(Grade::of(credits))
+}
+
+pub(super) fn grade_schedule(table: &Table, text: &str, checks: &[&Check]) -> Result<Grade> {
+    let credits = checks
+        .iter()
+        .map(|check| judge::schedule(table, text, check));
+    credits.collect::<Result<_>>().map(Grade::of)
+}
+
+fn uncompiled(error: CompileError, file: &str, checks: &[&Check]) -> Result<Grade> {
+    let (status, text) = match error {
+        CompileError::File(said) => {
+            let first = said.lines().next().unwrap_or_default();
+            (Status::DoesNotCompile, format!("{first}\n{said}"))
+        }
+        CompileError::Misfit(said) => {
+            let reason = "lacks something that the checks use. Keep the starter's public items";
+            (Status::DoesNotCompile, format!("{file} {reason}\n{said}"))
+        }
+        CompileError::Refused(error) => (Status::Refused, error.to_string()),
+        CompileError::Unfinished(stopped) => {
+            let status = match stopped {
+                Stopped::Crash(_) | Stopped::StackOverflow => Status::DoesNotCompile,
+                // rustc has no limit of ours, so this depends on the machine.
+                Stopped::Memory => Status::NeedsReview,
+                _ => judge::status_of(&stopped)?,
+            };
+            (status, format!("rustc did not finish: {stopped}"))
+        }
+        CompileError::Other(error) => return Err(error),
+    };
+    let (reason, more) = text.split_once('\n').unwrap_or((&text, ""));
+    Ok(unrun(checks, status, reason, more.trim_start_matches('\n')))
+}
+
+fn unrun(checks: &[&Check], status: Status, reason: &str, more: &str) -> Grade {
+    let credits = checks.iter().map(|check| judge::skipped(check)).collect();
+    Grade::unrun(credits, status, tidy(reason), &tidy(more))
+}

@@ -1,0 +1,126 @@
+//! Shows that an exercise tells a right answer from a wrong one. It reads none of the student's.
+
+use serde::Serialize;
+
+use super::grader::{grade_schedule, grade_text};
+use super::manifest::{Check, Kind, Wrong};
+use super::rig::Table;
+use super::{Exercise, Grade, Status, edits};
+use crate::error::Result;
+use crate::harness::Kit;
+
+/// One answer that was tried.
+#[derive(Clone, Debug, Serialize)]
+pub struct Trial {
+    /// `starter`, `solution`, `plain answer`, or the name of a wrong answer.
+    pub answer: String,
+    /// Why it did not do what it should. `None` if it did.
+    pub problem: Option<String>,
+}
+
+/// Tries the starter, the solution and each wrong answer, on one core. For a variant, also tries
+/// the solution of the exercise that it came from. The exercise is sound if none has a problem.
+///
+/// Only a check's own failure counts as failing. An answer that does not compile shows nothing.
+pub fn verify(kit: &Kit, exercise: &Exercise) -> Result<Vec<Trial>> {
+    let is_schedule = exercise.kind() == Kind::Schedule;
+    let table = is_schedule.then(|| Table::new(kit, exercise)).transpose()?;
+    let examiner = Examiner {
+        kit,
+        exercise,
+        table,
+    };
+    let all: Vec<_> = exercise.checks().collect();
+    let solution = match exercise.solution()? {
+        Some(solution) => solution,
+        None if is_schedule => examiner.play("solve")?,
+        None => {
+            return Err(exercise.flaw("it has no solution. A student's copy cannot be verified"));
+        }
+    };
+    let mut trials = Vec::new();
+    let mut record = |answer: &str, grade: &Grade, should: &str, does: bool| {
+        trials.push(Trial {
+            answer: answer.to_owned(),
+            problem: (!does).then(|| format!("it should {should}, but:\n\n{}", grade.feedback)),
+        });
+    };
+
+    let paid: Vec<_> = exercise.checks().filter(|check| !check.is_gate()).collect();
+    let grade = examiner.grade(&exercise.starter(), &paid)?;
+    let fails_all = grade
+        .checks
+        .iter()
+        .all(|check| check.status == Status::Fail);
+    record(
+        "starter",
+        &grade,
+        "fail every check that has points",
+        fails_all,
+    );
+
+    let grade = examiner.grade(&solution, &all)?;
+    record("solution", &grade, "pass", grade.status == Status::Pass);
+
+    if let Some(plain) = &exercise.plain_answer {
+        let grade = examiner.grade(plain, &all)?;
+        record("plain answer", &grade, "fail", grade.status == Status::Fail);
+    }
+    for wrong in &exercise.key.wrong {
+        let grade = examiner.try_wrong(wrong, &solution)?;
+        let Wrong { fails, says, .. } = wrong;
+        let as_meant = grade.checks.iter().any(|check| {
+            check.name == *fails && check.status == Status::Fail && check.reason.contains(says)
+        });
+        let earns = wrong
+            .earns
+            .map_or(String::new(), |score| format!(" and earn {score}"));
+        let should = format!("fail `{fails}` with {says:?}{earns}");
+        let earns_as_meant = wrong.earns.is_none_or(|score| score == grade.score);
+        record(&wrong.name, &grade, &should, as_meant && earns_as_meant);
+    }
+    Ok(trials)
+}
+
+struct Examiner<'a> {
+    kit: &'a Kit,
+    exercise: &'a Exercise,
+    /// A schedule exercise's pool is compiled once for all of its answers.
+    table: Option<Table>,
+}
+
+impl Examiner<'_> {
+    fn grade(&self, answer: &str, checks: &[&Check]) -> Result<Grade> {
+        match &self.table {
+            Some(table) => grade_schedule(table, answer, checks),
+            None => grade_text(self.kit, self.exercise, answer, checks),
+        }
+    }
+
+    /// The schedule that these orders make.
+    fn play(&self, orders: &str) -> Result<String> {
+        let flaw = |why: &str| {
+            self.exercise
+                .flaw(&format!("cannot play {orders:?}: {why}"))
+        };
+        let table = self.table.as_ref();
+        let table = table.ok_or_else(|| flaw("this is no schedule exercise"))?;
+        let view = table.after(&orders.split_whitespace().collect::<Vec<_>>())?;
+        view.map(|view| view.schedule).map_err(|why| flaw(&why))
+    }
+
+    /// Runs only the check that it is meant to fail, unless its score is to be shown as well.
+    fn try_wrong(&self, wrong: &Wrong, solution: &str) -> Result<Grade> {
+        let flaw = |why: &str| self.exercise.flaw(&format!("in `{}`, {why}", wrong.name));
+        let answer = match &wrong.play {
+            Some(orders) => self.play(orders)?,
+            None => edits::apply(solution, &wrong.edits).map_err(|why| flaw(&why))?,
+        };
+        let is_run = |check: &&Check| wrong.earns.is_some() || check.name == wrong.fails;
+        let checks: Vec<_> = self.exercise.checks().filter(is_run).collect();
+        if checks.is_empty() {
+            return Err(flaw(&format!("no check is named `{}`", wrong.fails)));
+        }
+        self.grade(&answer, &checks)
+    }
+}
