@@ -3,7 +3,7 @@
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{audit, check, compare, course, list, play, replay, show};
+use crate::commands::{audit, check, compare, course, exercise, list, play, replay, show};
 use crate::console::program;
 
 const EXAMPLES: &str = "\
@@ -14,11 +14,12 @@ Examples:
   poolproof play lost-wakeup       Be the scheduler, and make that bug happen
   poolproof check --engine loom    Run the whole catalogue on loom
   poolproof audit pool.rs          Find out what is wrong with a pool of your own
+  poolproof exercise list          See the exercises, in a checkout or a handout
   poolproof list --json            Print for a program to read
 
 Exit codes:
   0  Done, and each model that was searched did what the catalogue expects
-  1  A model did not, or an audited pool fails
+  1  A model did not, or an audited pool or an exercise fails
   2  Wrong usage, such as an unknown name or a schedule that does not fit
   3  An audit is inconclusive
 
@@ -56,6 +57,8 @@ pub enum Command {
     CompareBatch(compare::batch::Options),
     /// Check a pool of your own, written in ordinary Rust, against the contract
     Audit(audit::Options),
+    /// Work through the exercises
+    Exercise(exercise::Options),
     /// For an instructor: verify, hand out and grade the exercises
     Course(course::Options),
 }

@@ -45,6 +45,7 @@ fn main() -> ExitCode {
         Some(Command::Compare(options)) => compare::run(options, console),
         Some(Command::CompareBatch(options)) => compare::batch::serve(options),
         Some(Command::Audit(options)) => commands::audit::run(options, console),
+        Some(Command::Exercise(options)) => commands::exercise::run(options, console),
         Some(Command::Course(options)) => commands::course::run(options, console),
     };
     let status = match result {
@@ -52,7 +53,9 @@ fn main() -> ExitCode {
         // A reader such as `head` has seen enough. That is no error, but a check that stops there
         // must not look like one that passed.
         Err(error) if error.is_closed_pipe() => match args.command {
-            Some(Command::Check(_) | Command::Audit(_) | Command::Course(_)) => Status::Unexpected,
+            Some(
+                Command::Check(_) | Command::Audit(_) | Command::Course(_) | Command::Exercise(_),
+            ) => Status::Unexpected,
             _ => Status::Success,
         },
         Err(error) => {

@@ -2,11 +2,9 @@
 
 mod outcome;
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::mpsc;
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Instant;
-use std::{io, thread};
 
 use poolproof_check::Schedule;
 use poolproof_models::contract::Property;
@@ -15,9 +13,7 @@ pub use outcome::{Outcome, Verdict};
 
 use crate::error::{Error, Result};
 use crate::harness::{CompileError, Edition, Kit, Program, Source, Stopped};
-
-/// Each child may use its whole allowance of memory.
-const MAX_CHILDREN: usize = 8;
+use crate::parallel;
 
 /// What an audited file must define.
 pub const SHAPE: &str = "    pub struct Pool { /* … */ }    // Send + Sync
@@ -79,40 +75,19 @@ impl Audit {
         &self,
         properties: &[&'static Property],
         mut each: impl FnMut(&Outcome) -> io::Result<()>,
-    ) -> io::Result<Vec<Outcome>> {
-        let (next, end) = (&AtomicUsize::new(0), &AtomicUsize::new(properties.len()));
-        let (sender, finished) = mpsc::channel();
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        thread::scope(|scope| {
-            for sender in vec![sender; cores.min(MAX_CHILDREN)] {
-                scope.spawn(move || {
-                    while let index = next.fetch_add(1, SeqCst)
-                        && index < end.load(SeqCst)
-                    {
-                        let wanted = || index < end.load(SeqCst);
-                        let outcome = self.run(properties[index], None, &wanted);
-                        if outcome.timed_out() {
-                            end.fetch_min(index + 1, SeqCst);
-                        }
-                        let _ = sender.send((index, outcome));
-                    }
-                });
-            }
-            let (mut outcomes, mut early) = (Vec::new(), BTreeMap::new());
-            for (index, property) in properties.iter().enumerate() {
-                let outcome = if index < end.load(SeqCst) {
-                    while !early.contains_key(&index) {
-                        early.extend([finished.recv().expect("a wanted child reports")]);
-                    }
-                    early.remove(&index).expect("it has just been found")
-                } else {
-                    Outcome::stopped(property, &Stopped::Cancelled)
-                };
-                each(&outcome).inspect_err(|_| end.store(0, SeqCst))?;
-                outcomes.push(outcome);
-            }
-            Ok(outcomes)
-        })
+    ) -> Result<Vec<Outcome>> {
+        let (mut outcomes, is_over) = (Vec::new(), AtomicBool::new(false));
+        let wanted = || !is_over.load(SeqCst);
+        let run = |&property: &_| wanted().then(|| self.run(property, None, &wanted));
+        parallel::in_order(properties, parallel::cores(), run, |property, outcome| {
+            let skipped = || Outcome::stopped(property, &Stopped::Cancelled);
+            let outcome = outcome.filter(|_| wanted()).unwrap_or_else(skipped);
+            let shown = each(&outcome);
+            is_over.fetch_or(outcome.timed_out() || shown.is_err(), SeqCst);
+            outcomes.push(outcome);
+            Ok(shown?)
+        })?;
+        Ok(outcomes)
     }
 
     /// Runs one schedule of one property.

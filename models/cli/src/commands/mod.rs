@@ -4,6 +4,7 @@ pub mod audit;
 pub mod check;
 pub mod compare;
 pub mod course;
+pub mod exercise;
 pub mod list;
 pub mod play;
 pub mod replay;

@@ -63,12 +63,17 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
     let width = column_width(subjects.iter().map(|(exercise, _)| exercise.name()));
     let (mut tried, mut problems) = (0, 0);
     let work = |(exercise, _): &(Exercise, _)| verify(&kit, exercise);
-    parallel::in_order(&subjects, work, |(exercise, variant), trials| {
-        let trials = trials?;
-        tried += trials.len() as u64;
-        problems += trials.iter().filter(|it| it.problem.is_some()).count() as u64;
-        Ok(print(exercise.name(), *variant, &trials, width, console)?)
-    })?;
+    parallel::in_order(
+        &subjects,
+        parallel::cores(),
+        work,
+        |(exercise, variant), trials| {
+            let trials = trials?;
+            tried += trials.len() as u64;
+            problems += trials.iter().filter(|it| it.problem.is_some()).count() as u64;
+            Ok(print(exercise.name(), *variant, &trials, width, console)?)
+        },
+    )?;
     if !console.wants_json() {
         let (tried, problems) = (count(tried, "answer"), count(problems, "problem"));
         writeln!(console, "\n{tried} tried, {problems}.")?;
@@ -107,7 +112,7 @@ fn print(
         console,
         "{exercise:width$}  {style}{word}{style:#}: {answers}{variant}"
     )?;
-    for Trial { answer, problem } in trials {
+    for Trial { answer, problem, .. } in trials {
         if let Some(problem) = problem {
             writeln!(console, "\n{BAD}{answer}{BAD:#}: {problem}")?;
         }

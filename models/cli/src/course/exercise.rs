@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use poolproof_models::contract::PROPERTIES;
+
 use super::manifest::{self, Check, Key, Kind, NOT_A_NAME, Sheet, flaw, is_name};
 use super::{edits, text};
 use crate::error::{Error, Result};
@@ -73,7 +75,7 @@ impl Exercise {
             None => Key::default(),
         };
         key.checks.iter_mut().for_each(|check| check.hidden = true);
-        let exercise = Exercise {
+        let mut exercise = Exercise {
             name: name.to_owned(),
             sheet: manifest::parse(&folder.join(SHEET), &files[SHEET])?,
             key,
@@ -81,6 +83,11 @@ impl Exercise {
             files,
             plain_answer: None,
         };
+        if exercise.sheet.contract_as_gates {
+            let is_new = |gate: &Check| exercise.checks().all(|check| check.name != gate.name);
+            let gates: Vec<_> = PROPERTIES.iter().map(Check::gate).filter(is_new).collect();
+            exercise.sheet.checks.extend(gates);
+        }
         match exercise.first_flaw() {
             Some(what) => Err(exercise.flaw(&what)),
             None => Ok(exercise),
@@ -169,6 +176,11 @@ impl Exercise {
             Kind::Schedule => format!("# `exercise play {}` puts your schedule here.\n", self.name),
             _ => self.files[STARTER].clone(),
         }
+    }
+
+    /// The code that a schedule exercise is played on.
+    pub fn pool(&self) -> Option<&str> {
+        self.files.get(POOL).map(String::as_str)
     }
 
     /// The text of a right answer. A student's copy has none, nor has a variant of a schedule

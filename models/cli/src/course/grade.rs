@@ -1,5 +1,6 @@
 //! What an answer has earned, and why. It holds no time and no path, so it is the same anywhere.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
@@ -87,6 +88,7 @@ pub struct Grade {
 
 /// One cause often fails many checks.
 const MOST_REPORTS: usize = 3;
+const MOST_GATES_LISTED: usize = 3;
 
 impl Grade {
     /// The grade of an answer whose checks have been run.
@@ -130,9 +132,14 @@ impl Grade {
         {
             return self.feedback.clone();
         }
-        let width = column_width(self.checks.iter().map(|check| &*check.name));
+        let gates = self.checks.iter().filter(|check| check.max_score == 0);
+        let is_folded = gates.count() > MOST_GATES_LISTED;
+        let checks = self.checks.iter();
+        let (folded, listed): (Vec<_>, Vec<_>) =
+            checks.partition(|it| is_folded && it.max_score == 0 && it.status == Status::Pass);
+        let width = column_width(listed.iter().map(|check| &*check.name));
         let mut text = String::new();
-        for check in &self.checks {
+        for check in listed {
             let points = match check.max_score {
                 0 => "gate".to_owned(),
                 most => format!("{}/{most}", check.score),
@@ -143,6 +150,16 @@ impl Grade {
                 Status::Pass => writeln!(text, ": {}", check.reason),
                 _ => writeln!(text),
             };
+        }
+        if !folded.is_empty() {
+            let how = |it: &&Credit| it.reason.split(',').next().unwrap_or_default().to_owned();
+            let ways = Vec::from_iter(folded.iter().map(how).collect::<BTreeSet<_>>());
+            let gates = count(folded.len() as u64, "other gate");
+            let _ = writeln!(
+                text,
+                "{}",
+                wrap(&format!("{gates} passed: {}", ways.join("; ")))
+            );
         }
         if troubles(&self.checks).any(|check| check.max_score == 0) {
             text += "\nAn answer earns points only once every gate passes.\n";

@@ -2,14 +2,16 @@
 
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::grade::{Credit, Grade, Status};
+use super::grade::{Grade, Status};
 use super::judge::{self, tidy};
 use super::manifest::{Check, Kind};
 use super::rig::{self, Table};
 use super::{Exercise, text};
 use crate::error::{Error, Result};
 use crate::harness::{CompileError, Kit, Source, Stopped};
+use crate::parallel;
 
 /// Which checks count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,11 +26,26 @@ pub enum Checks {
 /// A call keeps one core busy, and any number may run at once. Whatever the answer does is a
 /// grade. An error is a fault of the machine or of the exercise.
 pub fn grade(kit: &Kit, exercise: &Exercise, answer: &Path, which: Checks) -> Result<Grade> {
+    grade_file(kit, exercise, answer, which, 1)
+}
+
+/// The same grade as with all checks, sooner, for one student who is waiting for it.
+pub fn grade_on_every_core(kit: &Kit, exercise: &Exercise, answer: &Path) -> Result<Grade> {
+    grade_file(kit, exercise, answer, Checks::All, parallel::cores())
+}
+
+fn grade_file(
+    kit: &Kit,
+    exercise: &Exercise,
+    answer: &Path,
+    which: Checks,
+    cores: usize,
+) -> Result<Grade> {
     let counts = |check: &&Check| which == Checks::All || !check.hidden;
     let checks: Vec<_> = exercise.checks().filter(counts).collect();
     let file = exercise.answer_file();
     let (status, reason) = match text::read(answer) {
-        Ok(text) => return grade_text(kit, exercise, &text, &checks),
+        Ok(text) => return grade_text(kit, exercise, &text, &checks, cores),
         Err(error) => match error.kind() {
             ErrorKind::NotFound => (Status::Missing, format!("there is no {file}")),
             ErrorKind::InvalidData => (Status::Refused, format!("cannot take {file}: {error}")),
@@ -56,6 +73,7 @@ pub(super) fn grade_text(
     exercise: &Exercise,
     text: &str,
     checks: &[&Check],
+    cores: usize,
 ) -> Result<Grade> {
     let (kind, file) = (exercise.kind(), exercise.answer_file());
     if kind == Kind::Schedule {
@@ -66,21 +84,30 @@ pub(super) fn grade_text(
         Ok(program) => program,
         Err(error) => return uncompiled(error, &file, checks),
     };
-    let mut credits: Vec<Credit> = Vec::new();
-    for check in checks {
+    let (mut credits, is_over) = (Vec::new(), AtomicBool::new(false));
+    let wanted = || !is_over.load(SeqCst);
+    let run = |check: &&Check| wanted().then(|| judge::code(&program, kind, check, &wanted));
+    // What is skipped goes by the checks' order, and not by which happened to finish first.
+    parallel::in_order(checks, cores, run, |check, credit| {
+        let credit = match credit {
+            Some(credit) if wanted() => credit?,
+            _ => judge::skipped(check),
+        };
         // An endless loop would cost every check its whole limit. And a scenario that fails on a
         // right pool would seem to catch every broken one.
-        let ends_it = |earlier: &Credit| match earlier.status {
-            Status::Pass => false,
-            Status::NeedsReview => true,
-            _ => kind == Kind::Model && earlier.max_score == 0,
-        };
-        credits.push(match credits.iter().any(ends_it) {
-            true => judge::skipped(check),
-            false => judge::code(&program, kind, check)?,
-        });
-    }
+        let is_unsound = kind == Kind::Model && check.is_gate() && credit.status != Status::Pass;
+        is_over.fetch_or(is_unsound || credit.status == Status::NeedsReview, SeqCst);
+        credits.push(credit);
+        Ok(())
+    })?;
     Ok(Grade::of(credits))
+}
+
+impl Table {
+    /// Grades the text of an answer to the exercise that this table was made for.
+    pub fn grade(&self, exercise: &Exercise, answer: &str) -> Result<Grade> {
+        grade_schedule(self, answer, &exercise.checks().collect::<Vec<_>>())
+    }
 }
 
 pub(super) fn grade_schedule(table: &Table, text: &str, checks: &[&Check]) -> Result<Grade> {

@@ -74,8 +74,13 @@ pub fn status_of(stopped: &Stopped) -> Result<Status> {
     })
 }
 
-/// Runs a check on an answer that is code.
-pub fn code(program: &Program, kind: Kind, check: &Check) -> Result<Credit> {
+/// Runs a check on an answer that is code, for as long as it is `wanted`.
+pub fn code(
+    program: &Program,
+    kind: Kind,
+    check: &Check,
+    wanted: &dyn Fn() -> bool,
+) -> Result<Credit> {
     let name = match (kind, check.property()) {
         // Every pool's name takes the same room, so a scenario's addresses tell it nothing.
         (Kind::Model, _) => format!("{:64}", check.name),
@@ -84,7 +89,7 @@ pub fn code(program: &Program, kind: Kind, check: &Check) -> Result<Credit> {
     };
     let (budget, faults) = (check.budget.to_string(), check.faults.to_string());
     let bound = check.preemptions.map_or(String::new(), |it| it.to_string());
-    let reply = match program.run(&[&name, &budget, &faults, &bound], &|| true) {
+    let reply = match program.run(&[&name, &budget, &faults, &bound], wanted) {
         Ok(reply) => reply,
         Err(stopped) => {
             return Ok(credit(

@@ -50,6 +50,9 @@ pub struct Sheet {
     pub hints: Vec<String>,
     #[serde(default)]
     pub uses: Vec<String>,
+    /// Makes a gate of each property of the contract that is not among the checks.
+    #[serde(default)]
+    pub contract_as_gates: bool,
     pub checks: Vec<Check>,
 }
 
@@ -85,6 +88,22 @@ fn one() -> usize {
 }
 
 impl Check {
+    /// A gate need only show that nothing else was broken, so its search is a shallow one.
+    pub fn gate(property: &Property) -> Self {
+        Check {
+            name: property.name().to_owned(),
+            points: 0,
+            promise: None,
+            guarantees: Vec::new(),
+            property: None,
+            budget: usual_budget(),
+            preemptions: Some(1),
+            faults: one(),
+            goal: None,
+            hidden: false,
+        }
+    }
+
     /// A check with no promise of its own is a property of the contract.
     pub fn property(&self) -> Option<&'static Property> {
         match (&self.property, &self.promise) {
@@ -126,7 +145,7 @@ pub struct Key {
 #[serde(deny_unknown_fields)]
 pub struct Wrong {
     pub name: String,
-    /// What turns the solution into it.
+    /// What makes it: from the starter of a fix exercise, and from the solution of any other.
     #[serde(default)]
     pub edits: Vec<Edit>,
     /// For a schedule: what is played.

@@ -20,6 +20,7 @@
 //! `book/src/reference/exercises.md` describes each field.
 
 mod copy;
+mod desk;
 mod edits;
 mod exercise;
 mod grade;
@@ -35,10 +36,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 pub use copy::Audience;
+pub use desk::{Desk, Standing};
 pub use exercise::Exercise;
 pub use grade::{Credit, Grade, Status};
-pub use grader::{Checks, grade};
+pub use grader::{Checks, grade, grade_on_every_core};
 pub use manifest::Kind;
+pub use rig::Table;
 pub use verify::{Trial, verify};
 
 use crate::console::program;

@@ -9,6 +9,8 @@ use super::{Exercise, Grade, Status, edits};
 use crate::error::Result;
 use crate::harness::Kit;
 
+const SOLUTION: &str = "solution";
+
 /// One answer that was tried.
 #[derive(Clone, Debug, Serialize)]
 pub struct Trial {
@@ -16,6 +18,8 @@ pub struct Trial {
     pub answer: String,
     /// Why it did not do what it should. `None` if it did.
     pub problem: Option<String>,
+    /// For the solution of a schedule exercise: the schedule, which may have been searched for.
+    pub schedule: Option<String>,
 }
 
 /// Tries the starter, the solution and each wrong answer, on one core. For a variant, also tries
@@ -43,6 +47,7 @@ pub fn verify(kit: &Kit, exercise: &Exercise) -> Result<Vec<Trial>> {
         trials.push(Trial {
             answer: answer.to_owned(),
             problem: (!does).then(|| format!("it should {should}, but:\n\n{}", grade.feedback)),
+            schedule: (is_schedule && answer == SOLUTION).then(|| solution.trim().to_owned()),
         });
     };
 
@@ -60,7 +65,7 @@ pub fn verify(kit: &Kit, exercise: &Exercise) -> Result<Vec<Trial>> {
     );
 
     let grade = examiner.grade(&solution, &all)?;
-    record("solution", &grade, "pass", grade.status == Status::Pass);
+    record(SOLUTION, &grade, "pass", grade.status == Status::Pass);
 
     if let Some(plain) = &exercise.plain_answer {
         let grade = examiner.grade(plain, &all)?;
@@ -93,7 +98,7 @@ impl Examiner<'_> {
     fn grade(&self, answer: &str, checks: &[&Check]) -> Result<Grade> {
         match &self.table {
             Some(table) => grade_schedule(table, answer, checks),
-            None => grade_text(self.kit, self.exercise, answer, checks),
+            None => grade_text(self.kit, self.exercise, answer, checks, 1),
         }
     }
 
@@ -112,9 +117,13 @@ impl Examiner<'_> {
     /// Runs only the check that it is meant to fail, unless its score is to be shown as well.
     fn try_wrong(&self, wrong: &Wrong, solution: &str) -> Result<Grade> {
         let flaw = |why: &str| self.exercise.flaw(&format!("in `{}`, {why}", wrong.name));
+        let original = match self.exercise.kind() {
+            Kind::Fix => &self.exercise.starter(),
+            _ => solution,
+        };
         let answer = match &wrong.play {
             Some(orders) => self.play(orders)?,
-            None => edits::apply(solution, &wrong.edits).map_err(|why| flaw(&why))?,
+            None => edits::apply(original, &wrong.edits).map_err(|why| flaw(&why))?,
         };
         let is_run = |check: &&Check| wrong.earns.is_some() || check.name == wrong.fails;
         let checks: Vec<_> = self.exercise.checks().filter(is_run).collect();

@@ -35,7 +35,7 @@ pub fn search(
 ///
 /// No search steps down to a bound. A wrong assertion could then pass on a right pool, and earn
 /// credit on a broken one.
-pub fn hunt(count: usize, run: fn(&str, usize), file: UserFile, std_arc: bool) {
+pub fn hunt(count: usize, run: fn(&'static str, usize), file: UserFile, std_arc: bool) {
     super::reply(|args| {
         let refusal = |why: &str| super::named(vec![("refusal", why.to_owned())]);
         if !(1..=MOST_SCENARIOS).contains(&count) {

@@ -23,8 +23,8 @@ pub fn main(scenario: fn(), file: UserFile) {
     });
 }
 
-/// An order is the number of a choice, a schedule, `...` for the first choice until the end, or
-/// `solve`.
+/// An order is the number of a choice, a schedule, `...` for the first choice until the end,
+/// `undo` or `solve`.
 fn play(checker: &Checker, scenario: fn(), orders: &[&str]) -> Result<Game, Box<dyn Error>> {
     let mut game = checker.play(scenario)?;
     for &order in orders {
@@ -35,6 +35,7 @@ fn play(checker: &Checker, scenario: fn(), orders: &[&str]) -> Result<Game, Box<
                     game.choose(0)?;
                 }
             }
+            ("undo", _) => _ = game.undo()?,
             ("solve", _) => {
                 while let Hint::Take(choice) = game.hint(STATES_FOR_A_SOLUTION)? {
                     game.choose(choice)?;

@@ -1,9 +1,10 @@
 //! `poolproof play`: the user is the scheduler.
 
+pub mod board;
 mod order;
-mod saved;
+pub mod saved;
 mod screen;
-mod sitting;
+pub mod sitting;
 
 use std::time::Instant;
 
@@ -58,7 +59,11 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
         screen::introduce(model, console)?;
     }
     let start = Instant::now();
-    sitting::play(name, &mut game, console)?;
+    let mut board = board::ModelBoard {
+        name,
+        game: &mut game,
+    };
+    sitting::play(&mut board, console)?;
     if console.wants_json() {
         let tip = "give moves until the game ends, or leave out --json to see where it stands";
         let report = model.replay(game.schedule());

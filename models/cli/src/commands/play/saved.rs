@@ -39,7 +39,7 @@ pub struct Saver {
 }
 
 impl Saver {
-    pub fn save(&mut self, schedule: &Schedule, path: &Path) -> io::Result<()> {
+    pub fn save(&mut self, schedule: &str, path: &Path) -> io::Result<()> {
         let line = format!("{schedule}\n");
         if self.written.iter().any(|own| own == path) {
             return fs::write(path, line);

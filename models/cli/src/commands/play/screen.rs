@@ -3,12 +3,11 @@
 use std::io;
 
 use anstyle::Style;
-use poolproof_check::Row;
-use poolproof_check::play::{Game, Hint, Position, Status};
 use poolproof_models::{Kind, Model};
 
-use crate::console::{BAD, BOLD, Console, DIM, GOOD, LITERAL, UNSURE};
-use crate::console::{column_width, count, program};
+use super::board::Board;
+use crate::console::{BAD, BOLD, Console, DIM, GOOD, LITERAL, UNSURE, column_width};
+use crate::view::{Item, View};
 
 pub fn introduce(model: &Model, console: &mut Console) -> io::Result<()> {
     console.heading(&format!("{}: {}", model.name(), model.summary()))?;
@@ -26,116 +25,65 @@ pub fn introduce(model: &Model, console: &mut Console) -> io::Result<()> {
 }
 
 /// Prints the rows from `first` on, and then the position with its choices, or the end.
-pub fn turn(name: &str, game: &Game, first: usize, console: &mut Console) -> io::Result<()> {
-    if game.end().is_some() {
-        return end(name, game, console);
+pub fn turn(board: &dyn Board, first: usize, console: &mut Console) -> io::Result<()> {
+    let view = board.view();
+    if view.has_ended() {
+        end(&view, console)?;
+        return writeln!(console, "{}", board.footer());
     }
-    let position = game.position();
-    let width = column_width(position.threads.iter().map(|thread| &*thread.name));
-    let rows = game.trace().rows();
-    for (number, row) in (1..).zip(rows).skip(first) {
-        print_row(number, row, position, width, console)?;
+    let width = column_width(view.threads.iter().map(|thread| &*thread.who));
+    for (number, row) in (1..).zip(&view.rows).skip(first) {
+        let cells = format!("{DIM}{number:>3}{DIM:#}  {:width$}  ", row.who);
+        let style = style_of(row);
+        console.row(&cells, &format!("{style}{}{style:#}", row.text))?;
     }
-    if first < rows.len() {
+    if first < view.rows.len() {
         writeln!(console)?;
     }
-    print_position(position, width, console)?;
-    for (number, choice) in (1..).zip(game.choices()) {
-        let who = name_of(choice.thread, position);
-        let (style, luck) = match choice.is_fault {
-            true => (UNSURE, " (bad luck)"),
-            false => (Style::new(), ""),
+    print_position(&view, width, console)?;
+    for (number, choice) in (1..).zip(&view.choices) {
+        let luck = if choice.mark == "fault" {
+            " (bad luck)"
+        } else {
+            ""
         };
-        let cells = format!("{BOLD}{number:>3}){BOLD:#} {who:width$}  ");
+        let cells = format!("{BOLD}{number:>3}){BOLD:#} {:width$}  ", choice.who);
+        let style = style_of(choice);
         console.row(&cells, &format!("{style}{}{luck}{style:#}", choice.text))?;
     }
     Ok(())
 }
 
-fn name_of(thread: Option<usize>, position: &Position) -> &str {
-    thread.map_or("", |thread| &position.threads[thread].name)
+fn style_of(item: &Item) -> Style {
+    match item.mark.as_str() {
+        "note" => LITERAL,
+        "ready" => GOOD,
+        "ended" => DIM,
+        "panicked" => BAD,
+        "waiting" | "fault" => UNSURE,
+        _ => Style::new(),
+    }
 }
 
-fn print_row(
-    number: usize,
-    row: &Row,
-    position: &Position,
-    width: usize,
-    console: &mut Console,
-) -> io::Result<()> {
-    let who = name_of(row.thread(), position);
-    let cells = format!("{DIM}{number:>3}{DIM:#}  {who:width$}  ");
-    let style = if row.is_note() { LITERAL } else { Style::new() };
-    console.row(&cells, &format!("{style}{}{style:#}", row.text()))
-}
-
-fn print_position(position: &Position, width: usize, console: &mut Console) -> io::Result<()> {
-    for thread in &position.threads {
-        let style = match thread.status {
-            Status::Ready => GOOD,
-            Status::Ended => DIM,
-            Status::Panicked => BAD,
-            _ => UNSURE,
-        };
-        let name = &thread.name;
-        let cells = format!("     {style}{name:width$}{style:#}  ");
-        console.row(&cells, &thread.doing)?;
-        if let Some(line) = &thread.line {
-            let code = line.code().unwrap_or_default();
-            writeln!(console, "     {:width$}  {DIM}{line}  {code}{DIM:#}", "")?;
+fn print_position(view: &View, width: usize, console: &mut Console) -> io::Result<()> {
+    for thread in &view.threads {
+        let style = style_of(thread);
+        let cells = format!("     {style}{:width$}{style:#}  ", thread.who);
+        console.row(&cells, &thread.text)?;
+        if !thread.code.is_empty() {
+            writeln!(console, "     {:width$}  {DIM}{}{DIM:#}", "", thread.code)?;
         }
     }
-    let facts = position.shared.iter().map(|shared| {
-        let (kind, [some, none]) = (shared.kind.name(), shared.kind.words());
-        match shared.items.as_slice() {
-            [] => format!("{kind} {} {none}", shared.name),
-            items => format!("{kind} {} {some} {}", shared.name, items.join(", ")),
-        }
-    });
-    let clock =
-        (!position.clock.is_zero()).then(|| format!("the clock is at {:?}", position.clock));
-    let facts: Vec<String> = facts.chain(clock).collect();
-    if !facts.is_empty() {
-        console.row("     ", &facts.join("; "))?;
+    if !view.facts.is_empty() {
+        console.row("     ", &view.facts)?;
     }
     writeln!(console)
 }
 
-fn end(name: &str, game: &Game, console: &mut Console) -> io::Result<()> {
-    match game.end().and_then(|end| end.failure.as_ref()) {
-        Some(failure) => {
-            writeln!(console, "{:#}\n", failure.trace())?;
-            let (kind, summary) = (failure.kind(), failure.summary());
-            console.paragraph(&format!("{BAD}You broke it: {kind}.{BAD:#} {summary}"))?;
-        }
-        None => {
-            writeln!(console, "{:#}\n", game.trace())?;
-            console.paragraph(&format!("{GOOD}This schedule ends well.{GOOD:#}"))?;
-        }
-    }
-    writeln!(console, "{}", command_for(name, game))
-}
-
-/// The command that comes back to where the game stands.
-pub fn command_for(name: &str, game: &Game) -> String {
-    let (program, schedule) = (program(), game.schedule());
-    match game.end() {
-        Some(_) => format!("Replay: {program} replay {name} {schedule}"),
-        None => format!("Go on from here: {program} play {name} --from {schedule}"),
-    }
-}
-
-pub fn hint(hint: Hint) -> String {
-    match hint {
-        Hint::Take(choice) => format!("Choice {} can lead to a failure.", choice + 1),
-        Hint::NoFailure(states) => format!(
-            "Nothing can go wrong from here. That is every schedule that is left, through {}.",
-            count(states as u64, "state")
-        ),
-        Hint::GaveUp(states) => format!(
-            "No failure turned up in {}, but there are more, so one may remain.",
-            count(states as u64, "state")
-        ),
-        _ => "The game is over. Type `undo` or `reset`.".into(),
-    }
+fn end(view: &View, console: &mut Console) -> io::Result<()> {
+    writeln!(console, "{}\n", view.trace)?;
+    console.paragraph(&match view.failure.as_str() {
+        "" => format!("{GOOD}This schedule ends well.{GOOD:#}"),
+        kind => format!("{BAD}You broke it: {kind}.{BAD:#} {}", view.summary),
+    })
 }

@@ -2,31 +2,28 @@
 
 use std::io::{self, BufRead, IsTerminal};
 
-use poolproof_check::play::{Game, PlayError};
+use poolproof_check::play::PlayError;
 
+use super::board::{Board, Moved, refusal};
 use super::order::{self, HELP, Order};
 use super::saved::Saver;
 use super::screen;
 use crate::console::{Console, print_error, print_note};
 use crate::error::{Error, Result};
 
-/// A few seconds' worth, on the largest models.
-const STATES_FOR_A_HINT: usize = 10_000;
 const TIP: &str = "type the number of a choice, or `help`";
 
 struct Sitting<'a> {
-    name: &'a str,
-    game: &'a mut Game,
+    board: &'a mut dyn Board,
     console: &'a mut Console,
     saver: Saver,
     is_person: bool,
 }
 
-/// Plays until the player quits or the input ends. `name` is what the command calls the model.
-pub fn play(name: &str, game: &mut Game, console: &mut Console) -> Result<()> {
+/// Plays until the player quits or the input ends.
+pub fn play(board: &mut dyn Board, console: &mut Console) -> Result<()> {
     let mut sitting = Sitting {
-        name,
-        game,
+        board,
         console,
         saver: Saver::default(),
         is_person: io::stdin().is_terminal(),
@@ -52,8 +49,8 @@ pub fn play(name: &str, game: &mut Game, console: &mut Console) -> Result<()> {
             Err(error) => return Err(error),
         }
     }
-    if sitting.game.end().is_none() {
-        sitting.say(&format!("\n{}", screen::command_for(name, sitting.game)))?;
+    if !sitting.board.view().has_ended() {
+        sitting.say(&format!("\n{}", sitting.board.footer()))?;
     }
     Ok(())
 }
@@ -63,7 +60,7 @@ impl Sitting<'_> {
         if !self.is_person || self.console.wants_json() {
             return Ok(());
         }
-        self.console.prompt(&match self.game.choices().len() {
+        self.console.prompt(&match self.board.view().choices.len() {
             0 => "\nundo, reset, save FILE or quit > ".into(),
             last => format!("\n1-{last}, hint, undo, help or quit > "),
         })
@@ -74,25 +71,22 @@ impl Sitting<'_> {
         for order in order::parse(line).map_err(|problem| Error::usage(problem, TIP))? {
             match order {
                 Order::Choose(number) => self.choose(number)?,
-                Order::Undo if self.game.undo().map_err(refusal)? => self.show(usize::MAX)?,
+                Order::Undo if self.board.undo()? => self.show(usize::MAX)?,
                 Order::Undo => self.say("There is nothing to undo.")?,
                 Order::Reset => {
-                    self.game.reset().map_err(refusal)?;
+                    self.board.reset()?;
                     self.show(0)?;
                 }
-                Order::Hint => {
-                    let hint = self.game.hint(STATES_FOR_A_HINT).map_err(refusal)?;
-                    self.say(&screen::hint(hint))?;
-                }
-                Order::Trace => self.say(&format!("{:#}", self.game.trace()))?,
-                Order::Save(None) => self.say(&screen::command_for(self.name, self.game))?,
+                Order::Hint => self.say(&self.board.hint()?)?,
+                Order::Trace => self.say(&self.board.view().trace)?,
+                Order::Save(None) => self.say(&self.board.footer())?,
                 Order::Save(Some(path)) => {
                     let file = path.display();
                     let refuse = |error| {
                         let tip = "name a new file, in a folder that exists";
                         Error::usage(format!("cannot save to {file}: {error}"), tip)
                     };
-                    (self.saver.save(self.game.schedule(), &path)).map_err(refuse)?;
+                    (self.saver.save(&self.board.view().schedule, &path)).map_err(refuse)?;
                     self.say(&format!("Saved to {file}."))?;
                 }
                 Order::Help => self.say(HELP)?,
@@ -103,18 +97,27 @@ impl Sitting<'_> {
     }
 
     fn choose(&mut self, number: usize) -> Result<()> {
-        let seen = self.game.trace().rows().len();
-        match self.game.choose(number.wrapping_sub(1)) {
-            Ok(()) => Ok(self.show(seen)?),
-            Err(PlayError::NoSuchChoice) => Err(match self.game.choices().len() {
-                0 => Error::usage("the game is over", "`undo` or `reset` goes back"),
-                last => Error::usage(format!("the choices are 1 to {last}, not {number}"), TIP),
-            }),
-            Err(PlayError::Restarted) if self.is_person => {
+        let before = self.board.view();
+        let last = before.choices.len();
+        if last == 0 {
+            return Err(Error::usage(
+                "the game is over",
+                "`undo` or `reset` goes back",
+            ));
+        }
+        if !(1..=last).contains(&number) {
+            return Err(Error::usage(
+                format!("the choices are 1 to {last}, not {number}"),
+                TIP,
+            ));
+        }
+        match self.board.choose(number - 1)? {
+            Moved::On => Ok(self.show(before.rows.len())?),
+            Moved::Restarted if self.is_person => {
                 print_note(&PlayError::Restarted.to_string());
                 Ok(self.show(0)?)
             }
-            Err(error) => Err(refusal(error)),
+            Moved::Restarted => Err(refusal(PlayError::Restarted)),
         }
     }
 
@@ -125,7 +128,7 @@ impl Sitting<'_> {
         if first_row > 0 {
             writeln!(self.console)?;
         }
-        screen::turn(self.name, self.game, first_row, self.console)
+        screen::turn(self.board, first_row, self.console)
     }
 
     fn say(&mut self, text: &str) -> io::Result<()> {
@@ -134,8 +137,4 @@ impl Sitting<'_> {
         }
         writeln!(self.console, "{text}")
     }
-}
-
-fn refusal(error: PlayError) -> Error {
-    Error::usage(error.to_string(), "`save` prints the schedule so far")
 }

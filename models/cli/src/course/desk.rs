@@ -1,0 +1,187 @@
+//! The student's own files: answers, backups and progress. Nothing here destroys any of them.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::{fs, process};
+
+use serde::{Deserialize, Serialize};
+
+use super::copy::{ANSWERS, create_new};
+use super::manifest::must_be_known;
+use super::{Course, Exercise, Grade, Status, text};
+use crate::error::{Error, Result};
+
+const PROGRESS: &str = "progress.json";
+const PROGRESS_FORMAT: u32 = 1;
+
+/// The `answers` folder of a course.
+pub struct Desk(PathBuf);
+
+/// What is remembered of one exercise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Record {
+    /// How many hints have been asked for.
+    pub hints: usize,
+    pub last_check: Option<Checked>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checked {
+    /// The fingerprint of the answer as it was then.
+    answer: String,
+    pub status: Status,
+    pub score: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    format: u32,
+    exercises: BTreeMap<String, Record>,
+}
+
+/// How far an answer has come.
+pub enum Standing {
+    Untouched,
+    /// It has changed since it was last checked.
+    Edited,
+    Checked(Checked),
+}
+
+impl Desk {
+    /// Gives each exercise that has no answer yet its starter.
+    pub fn open(course: &Course) -> Result<Self> {
+        let desk = Desk(course.folder().join(ANSWERS));
+        for exercise in course.exercises() {
+            let file = desk.answer(exercise);
+            match create_new(&file, exercise.starter().as_bytes()) {
+                Err(error) if !file.exists() => return Err(unwritable(&file)(error)),
+                _ => {}
+            }
+        }
+        Ok(desk)
+    }
+
+    pub fn answer(&self, exercise: &Exercise) -> PathBuf {
+        self.0.join(exercise.answer_file())
+    }
+
+    /// Changes with the answer's text. It is FNV-1a, since std's hashes may change with a release.
+    pub fn fingerprint(&self, exercise: &Exercise) -> Option<String> {
+        let text = text::read(&self.answer(exercise)).ok()?;
+        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        Some(format!(
+            "{:016x}",
+            text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+        ))
+    }
+
+    pub fn standing(&self, exercise: &Exercise) -> Result<Standing> {
+        if self.holds(exercise, &exercise.starter()) {
+            return Ok(Standing::Untouched);
+        }
+        let now = self.fingerprint(exercise);
+        let checked = self.record(exercise)?.last_check;
+        let checked = checked.filter(|checked| now.as_ref() == Some(&checked.answer));
+        Ok(checked.map_or(Standing::Edited, Standing::Checked))
+    }
+
+    fn holds(&self, exercise: &Exercise, wanted: &str) -> bool {
+        text::read(&self.answer(exercise)).is_ok_and(|text| text == wanted)
+    }
+
+    /// Makes `text` the answer. What was there is moved to a new backup, whose path is returned,
+    /// unless it was the starter or the same text.
+    pub fn replace(&self, exercise: &Exercise, text: &str) -> Result<Option<PathBuf>> {
+        let file = self.answer(exercise);
+        let is_work = !self.holds(exercise, &exercise.starter()) && !self.holds(exercise, text);
+        let backup = is_work.then(|| self.back_up(exercise)).transpose()?;
+        fs::write(&file, text).map_err(unwritable(&file))?;
+        Ok(backup)
+    }
+
+    /// A backup's name is not an answer's, so a grader never takes one for the other.
+    fn back_up(&self, exercise: &Exercise) -> Result<PathBuf> {
+        let (file, mut number) = (exercise.answer_file(), 0);
+        loop {
+            number += 1;
+            let backup = self
+                .0
+                .join("backups")
+                .join(file.replace('.', &format!(".{number}.")));
+            // Creating it claims the name, even against another process.
+            match create_new(&backup, b"") {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists && backup.exists() => {}
+                claimed => {
+                    let moved = claimed.and_then(|()| fs::rename(self.answer(exercise), &backup));
+                    return moved.map_err(unwritable(&backup)).map(|()| backup);
+                }
+            }
+        }
+    }
+
+    pub fn record(&self, exercise: &Exercise) -> Result<Record> {
+        let record = self.progress()?.exercises.remove(exercise.name());
+        Ok(record.unwrap_or_default())
+    }
+
+    /// Remembers the grade of the answer that had this fingerprint.
+    pub fn remember(&self, exercise: &Exercise, answer: String, grade: &Grade) -> Result<()> {
+        let (status, score) = (grade.status, grade.score);
+        self.update(exercise, |record| {
+            record.last_check = Some(Checked {
+                answer,
+                status,
+                score,
+            })
+        })
+    }
+
+    pub fn update(&self, exercise: &Exercise, change: impl FnOnce(&mut Record)) -> Result<()> {
+        let mut progress = self.progress()?;
+        change(
+            progress
+                .exercises
+                .entry(exercise.name().to_owned())
+                .or_default(),
+        );
+        let text = serde_json::to_string_pretty(&progress).expect("it is plain data");
+        // By a rename, so that a reader never sees half of it.
+        let (file, draft) = (
+            self.0.join(PROGRESS),
+            self.0.join(format!(".{}", process::id())),
+        );
+        let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file));
+        written.map_err(unwritable(&file))
+    }
+
+    fn progress(&self) -> Result<Progress> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let file = self.0.join(PROGRESS);
+        if !file.exists() {
+            let exercises = BTreeMap::new();
+            return Ok(Progress {
+                format: PROGRESS_FORMAT,
+                exercises,
+            });
+        }
+        let damaged = |error: io::Error| {
+            let tip = "delete it. It holds only your last scores, and how many hints you have seen";
+            Error::usage(format!("cannot read {}: {error}", file.display()), tip)
+        };
+        let text = text::read(&file).map_err(damaged)?;
+        let version: Version = serde_json::from_str(&text).map_err(|it| damaged(it.into()))?;
+        must_be_known(&file, version.format, PROGRESS_FORMAT)?;
+        serde_json::from_str(&text).map_err(|error| damaged(error.into()))
+    }
+}
+
+fn unwritable(file: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let problem = format!("cannot write {}: {error}", file.display());
+        Error::usage(problem, "work in a folder where you can write")
+    }
+}
