@@ -25,5 +25,9 @@ pub fn spawn<T: Send + 'static>(
 #[track_caller]
 pub fn nobody_may_poll() {
     let culprit = poolproof_check::polling_thread();
-    assert!(culprit.is_none(), "polling: {}", culprit.unwrap_or_default());
+    assert!(
+        culprit.is_none(),
+        "polling: {}",
+        culprit.unwrap_or_default()
+    );
 }

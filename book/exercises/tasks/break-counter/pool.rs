@@ -17,7 +17,9 @@ pub fn scenario() {
     thread::scope(|scope| {
         for (name, jobs) in [("ann", ANNS_JOBS), ("bob", BOBS_JOBS)] {
             let worker = thread::Builder::new().name(name.to_owned());
-            worker.spawn_scoped(scope, move || count_jobs(total, jobs)).unwrap();
+            worker
+                .spawn_scoped(scope, move || count_jobs(total, jobs))
+                .unwrap();
         }
     });
     assert!(total.load(SeqCst) != TARGET, "the total is only {TARGET}");

@@ -35,7 +35,11 @@ impl Pool {
     fn next_job(&self) -> Option<usize> {
         let state = self.state.lock().unwrap();
         let must_wait = |state: &mut State| state.jobs.is_empty() && !state.closed;
-        self.available.wait_while(state, must_wait).unwrap().jobs.pop_front()
+        self.available
+            .wait_while(state, must_wait)
+            .unwrap()
+            .jobs
+            .pop_front()
     }
 
     fn work(&self) {
@@ -50,10 +54,14 @@ pub fn scenario() {
     let named = |name: String| thread::Builder::new().name(name);
     thread::scope(|scope| {
         for index in 0..WORKERS {
-            named(format!("worker-{index}")).spawn_scoped(scope, || pool.work()).unwrap();
+            named(format!("worker-{index}"))
+                .spawn_scoped(scope, || pool.work())
+                .unwrap();
         }
         let offer_jobs = || (1..=TARGET + 1).all(|job| pool.execute(job));
-        named("client".into()).spawn_scoped(scope, offer_jobs).unwrap();
+        named("client".into())
+            .spawn_scoped(scope, offer_jobs)
+            .unwrap();
         pool.shutdown();
     });
     let left = pool.state.into_inner().unwrap().jobs;

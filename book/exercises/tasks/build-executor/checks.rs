@@ -25,7 +25,10 @@ pub fn give(executor: &Executor, work: impl FnOnce() + Send + 'static) -> &'stat
         work();
         _ = done.send(());
     });
-    assert!(executor.execute(job), "a job was refused before any shutdown");
+    assert!(
+        executor.execute(job),
+        "a job was refused before any shutdown"
+    );
     share(is_done)
 }
 
@@ -41,7 +44,10 @@ pub fn run_pair(executor: &Executor) {
 #[track_caller]
 pub fn must_have(expected: usize, when: &str) {
     let workers = live_threads().len();
-    assert!(workers == expected, "{when}, the workers number {workers}, not {expected}");
+    assert!(
+        workers == expected,
+        "{when}, the workers number {workers}, not {expected}"
+    );
 }
 
 pub fn works_at_all() {
@@ -99,14 +105,20 @@ pub fn job_races_expiry() {
 }
 
 pub fn shutdown_finishes() {
-    let (executor, ran) = (executor(choose(2), 1 + choose(2)), share(AtomicUsize::new(0)));
+    let (executor, ran) = (
+        executor(choose(2), 1 + choose(2)),
+        share(AtomicUsize::new(0)),
+    );
     for _ in 0..2 {
         executor.execute(Box::new(|| _ = ran.fetch_add(1, SeqCst)));
     }
     executor.shutdown_and_join();
     assert!(ran.load(SeqCst) == 2, "an accepted job has not run");
     must_have(0, "after the shutdown");
-    assert!(!executor.execute(Box::new(|| {})), "a late job was accepted");
+    assert!(
+        !executor.execute(Box::new(|| {})),
+        "a late job was accepted"
+    );
 }
 
 pub fn survives_panic() {

@@ -42,11 +42,24 @@ pub fn cancel_races_run() {
     let result = handle.join();
     worker.join().unwrap();
     let ran = ran.load(SeqCst);
-    assert!(prevented != ran, "`cancel` gave {prevented}, and `ran` is {ran}");
-    assert_eq!(result, if ran { Ok(()) } else { Err(JobError::Cancelled) });
+    assert!(
+        prevented != ran,
+        "`cancel` gave {prevented}, and `ran` is {ran}"
+    );
+    assert_eq!(
+        result,
+        if ran {
+            Ok(())
+        } else {
+            Err(JobError::Cancelled)
+        }
+    );
 
     let (_never_run, handle) = split(|| ());
-    assert!(handle.cancel(), "a task that had not started was not cancelled");
+    assert!(
+        handle.cancel(),
+        "a task that had not started was not cancelled"
+    );
     assert_eq!(handle.join(), Err(JobError::Cancelled));
 }
 
@@ -62,7 +75,10 @@ pub fn timeout_is_honest() {
         assert!(ran.load(SeqCst), "it is over before the work has finished");
     }
     worker.join().unwrap();
-    assert!(handle.wait_timeout(Duration::ZERO), "a finished job is not over");
+    assert!(
+        handle.wait_timeout(Duration::ZERO),
+        "a finished job is not over"
+    );
     assert_eq!(handle.join(), Ok(()));
 }
 

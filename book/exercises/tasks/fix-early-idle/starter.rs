@@ -76,7 +76,11 @@ impl Mailbox {
     fn collect(&self) -> Option<Job> {
         let mail = self.mail.lock().unwrap();
         let is_bare = |mail: &mut Mail| mail.jobs.is_empty() && !mail.sealed;
-        self.delivered.wait_while(mail, is_bare).unwrap().jobs.pop_front()
+        self.delivered
+            .wait_while(mail, is_bare)
+            .unwrap()
+            .jobs
+            .pop_front()
     }
 
     fn seal(&self) {

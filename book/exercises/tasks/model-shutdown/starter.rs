@@ -17,7 +17,10 @@ pub const SCENARIOS: &[(usize, fn(&'static dyn Pool))] = &[(1, job_then_shutdown
 fn offer(pool: &dyn Pool) -> (bool, Arc<AtomicBool>) {
     let ran = Arc::new(AtomicBool::new(false));
     let theirs = Arc::clone(&ran);
-    (pool.execute(Box::new(move || theirs.store(true, SeqCst))), ran)
+    (
+        pool.execute(Box::new(move || theirs.store(true, SeqCst))),
+        ran,
+    )
 }
 
 fn job_then_shutdown(pool: &'static dyn Pool) {

@@ -80,3 +80,33 @@ pub fn create_new(file: &Path, bytes: &[u8]) -> io::Result<()> {
     file.parent().map_or(Ok(()), fs::create_dir_all)?;
     File::create_new(file)?.write_all(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{env, process};
+
+    use super::*;
+
+    #[test]
+    fn only_a_grader_gets_what_is_private() {
+        let book = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../book/exercises");
+        let course = Course::load(&book).unwrap();
+        let variants = course.exercises().iter().map(|it| it.variant(7).unwrap());
+        let variants: Vec<_> = variants.collect();
+        for audience in [Audience::Student, Audience::Grader] {
+            let out = env::temp_dir().join(format!("poolproof-{audience:?}-{}", process::id()));
+            course.write_copy(&variants, audience, &out).unwrap();
+            let again = course.write_copy(&variants, audience, &out);
+            let copy = Course::load(&out);
+            fs::remove_dir_all(out).unwrap();
+            assert!(again.is_err(), "it has replaced a file");
+            let copy = copy.unwrap();
+            assert_eq!(copy.exercises().len(), variants.len());
+            for (copied, original) in copy.exercises().iter().zip(&variants) {
+                let mut expected = original.files.clone();
+                expected.retain(|file, _| audience == Audience::Grader || !file.contains('/'));
+                assert_eq!(copied.files, expected);
+            }
+        }
+    }
+}

@@ -88,7 +88,6 @@ fn one() -> usize {
 }
 
 impl Check {
-    /// A gate need only show that nothing else was broken, so its search is a shallow one.
     pub fn gate(property: &Property) -> Self {
         Check {
             name: property.name().to_owned(),
@@ -97,7 +96,7 @@ impl Check {
             guarantees: Vec::new(),
             property: None,
             budget: usual_budget(),
-            preemptions: Some(1),
+            preemptions: None,
             faults: one(),
             goal: None,
             hidden: false,
@@ -150,6 +149,8 @@ pub struct Wrong {
     pub edits: Vec<Edit>,
     /// For a schedule: what is played.
     pub play: Option<String>,
+    /// For a schedule that the game would not allow: the schedule itself.
+    pub schedule: Option<String>,
     /// The check that it fails.
     pub fails: String,
     /// Words that the failure must have.

@@ -121,9 +121,10 @@ impl Examiner<'_> {
             Kind::Fix => &self.exercise.starter(),
             _ => solution,
         };
-        let answer = match &wrong.play {
-            Some(orders) => self.play(orders)?,
-            None => edits::apply(original, &wrong.edits).map_err(|why| flaw(&why))?,
+        let answer = match (&wrong.schedule, &wrong.play) {
+            (Some(schedule), _) => schedule.clone(),
+            (_, Some(orders)) => self.play(orders)?,
+            _ => edits::apply(original, &wrong.edits).map_err(|why| flaw(&why))?,
         };
         let is_run = |check: &&Check| wrong.earns.is_some() || check.name == wrong.fails;
         let checks: Vec<_> = self.exercise.checks().filter(is_run).collect();

@@ -14,7 +14,10 @@ pub fn never_waits_for_a_timeout() {
     sleep(MOMENT);
     run_pair(executor);
     executor.shutdown_and_join();
-    assert!(start.elapsed() < KEEP_ALIVE, "a worker slept until its timeout");
+    assert!(
+        start.elapsed() < KEEP_ALIVE,
+        "a worker slept until its timeout"
+    );
 }
 
 pub fn joins_retired_workers() {
@@ -30,15 +33,22 @@ pub fn joins_retired_workers() {
 
 pub fn execute_races_shutdown() {
     let (executor, ran) = (executor(0, 1), share(AtomicBool::new(false)));
-    let client = spawn("client", || executor.execute(Box::new(|| ran.store(true, SeqCst))));
+    let client = spawn("client", || {
+        executor.execute(Box::new(|| ran.store(true, SeqCst)))
+    });
     executor.shutdown_and_join();
     let ran_in_time = ran.load(SeqCst);
     let accepted = client.join().unwrap();
-    assert!(accepted == ran_in_time, "`execute` gave {accepted}, and `ran` was {ran_in_time}");
+    assert!(
+        accepted == ran_in_time,
+        "`execute` gave {accepted}, and `ran` was {ran_in_time}"
+    );
     must_have(0, "after the shutdown");
 }
 
 pub fn job_may_execute() {
     let executor = executor(0, 2);
-    give(executor, || give(executor, || {}).recv().unwrap()).recv().unwrap();
+    give(executor, || give(executor, || {}).recv().unwrap())
+        .recv()
+        .unwrap();
 }

@@ -31,7 +31,12 @@ struct Staff {
 
 impl Executor {
     pub fn new(core: usize, max: usize, keep_alive: Duration) -> Self {
-        Executor(Arc::new(Agency { core, max, keep_alive, ..Agency::default() }))
+        Executor(Arc::new(Agency {
+            core,
+            max,
+            keep_alive,
+            ..Agency::default()
+        }))
     }
 
     pub fn execute(&self, job: Job) -> bool {
@@ -75,7 +80,9 @@ impl Agency {
         let must_wait = |staff: &mut Staff| staff.queue.is_empty() && !staff.closed;
         let mut staff = self.staff.lock().unwrap();
         staff.idle += 1;
-        let waited = self.hiring.wait_timeout_while(staff, self.keep_alive, must_wait);
+        let waited = self
+            .hiring
+            .wait_timeout_while(staff, self.keep_alive, must_wait);
         staff = waited.unwrap().0;
         if staff.size <= self.core {
             staff = self.hiring.wait_while(staff, must_wait).unwrap();

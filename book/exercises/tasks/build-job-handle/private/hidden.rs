@@ -45,7 +45,10 @@ pub fn holds_no_lock() {
     sleep(LIMIT);
     handle.wait_timeout(LIMIT);
     handle.cancel();
-    assert!(start.elapsed() <= LIMIT * 2, "the handle was held up by user code");
+    assert!(
+        start.elapsed() <= LIMIT * 2,
+        "the handle was held up by user code"
+    );
 }
 
 pub fn dropped_handle_detaches() {

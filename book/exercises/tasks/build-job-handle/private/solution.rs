@@ -35,7 +35,13 @@ pub fn split<T: Send>(work: impl FnOnce() -> T + Send + 'static) -> (Task<T>, Ha
     });
     let handle = Handle(Arc::clone(&slot));
     let work: Box<dyn FnOnce() -> T + Send> = Box::new(work);
-    (Task { work: Some(work), slot }, handle)
+    (
+        Task {
+            work: Some(work),
+            slot,
+        },
+        handle,
+    )
 }
 
 impl<T> Slot<T> {
