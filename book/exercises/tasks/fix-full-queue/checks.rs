@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use user::Pool;
 
+pub use crate::reuse::reuses_workers;
+
 pub fn keeps_its_limit() {
     let (pool, accepted) = (Pool::new(1), AtomicUsize::new(0));
     pool.execute(Box::new(|| thread::sleep(Duration::from_secs(2))));

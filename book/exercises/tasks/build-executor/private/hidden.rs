@@ -2,7 +2,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::sleep;
 use std::time::Instant;
 
-use poolproof_check::choose;
+use poolproof_check::{choose, live_threads};
+use user::Executor;
 
 use crate::checks::{KEEP_ALIVE, executor, give, must_have, run_pair};
 use crate::probes::{MOMENT, share, spawn};
@@ -51,4 +52,28 @@ pub fn job_may_execute() {
     give(executor, || give(executor, || {}).recv().unwrap())
         .recv()
         .unwrap();
+}
+
+pub fn outlasts_a_spurious_wakeup() {
+    let core = choose(2);
+    let (executor, start) = (executor(core, 1), Instant::now());
+    give(executor, || {});
+    sleep(if core == 0 { MOMENT } else { 2 * KEEP_ALIVE });
+    let has_left = live_threads().is_empty();
+    // An early timeout moves the clock, and then a spare worker may rightly have gone.
+    let may_leave = core == 0 && start.elapsed() >= KEEP_ALIVE;
+    assert!(!has_left || may_leave, "a worker left before its time");
+}
+
+pub fn destructor_may_execute() {
+    struct CallsBack(&'static Executor);
+    impl Drop for CallsBack {
+        fn drop(&mut self) {
+            self.0.execute(Box::new(|| {}));
+        }
+    }
+    let executor = executor(0, 1);
+    executor.shutdown_and_join();
+    let capture = CallsBack(executor);
+    executor.execute(Box::new(|| drop(capture)));
 }

@@ -58,3 +58,17 @@ pub fn dropped_handle_detaches() {
     task.run();
     assert!(ran.load(SeqCst), "dropping the handle cancelled the job");
 }
+
+/// The ticker stops the clock on its way, so that a spurious wakeup can come late in the wait.
+pub fn keeps_one_deadline() {
+    let (_never_run, handle) = split(|| ());
+    spawn("ticker", || (0..4).for_each(|_| sleep(LIMIT / 5)));
+    let start = Instant::now();
+    handle.wait_timeout(LIMIT);
+    // One early timeout of the ticker's may have moved the clock before the wait began.
+    let waited = start.elapsed();
+    assert!(
+        waited <= LIMIT + LIMIT / 5,
+        "a wait of {LIMIT:?} took {waited:?}"
+    );
+}

@@ -1,0 +1,1 @@
+pub use crate::reuse::reuses_workers;
