@@ -1,0 +1,61 @@
+//! A course's own files are read as people save them, and a flaw in one is named.
+
+use crate::sandbox::Sandbox;
+
+const SHEET: &str = "tasks/fix-stop-flag/exercise.toml";
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_nothing() {
+    let course = Sandbox::new("windows", &["fix-stop-flag"]);
+    let clean = course.says("exercise show", 0, "never returns");
+    for file in ["course.toml", SHEET] {
+        course.write(
+            file,
+            format!("\u{feff}{}", course.read(file).replace('\n', "\r\n")),
+        );
+    }
+    assert_eq!(course.says("exercise show", 0, "never returns"), clean);
+}
+
+#[test]
+fn each_flaw_is_named() {
+    for (file, old, new, message) in [
+        (
+            "course.toml",
+            "= 1",
+            "= 2\nweeks = 3",
+            "is in format 2, and this release reads format 1",
+        ),
+        ("course.toml", "[\"", "[\"../", "is no name"),
+        (
+            "course.toml",
+            "[",
+            "[\"fix-stop-flag\", ",
+            "there is already a `fix-stop-flag`",
+        ),
+        ("course.toml", "[", "[\"absent\", ", "cannot read"),
+        (SHEET, "minutes", "minuets", "unknown field `minuets`"),
+        (SHEET, "joins-workers", "joins-wrokers", "has no `promise`"),
+        (
+            SHEET,
+            "points = 5",
+            "points = 0",
+            "no public check has points",
+        ),
+        (SHEET, "\"fix\"", "\"schedule\"", "it has no pool.rs"),
+    ] {
+        let course = Sandbox::new("flaws", &["fix-stop-flag"]);
+        course.edit(file, old, new);
+        course.says("exercise list", 2, message);
+    }
+}
+
+#[test]
+fn a_slip_in_a_name_gets_a_suggestion() {
+    let course = Sandbox::new("slip", &["fix-stop-flag"]);
+    course.says(
+        "exercise check fix_stop_flg",
+        2,
+        "did you mean `fix-stop-flag`?",
+    );
+}
