@@ -1,9 +1,9 @@
 //! The student's own files: answers, backups and progress. Nothing here destroys any of them.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::{fs, process};
 
 use serde::{Deserialize, Serialize};
 
@@ -138,6 +138,11 @@ impl Desk {
     }
 
     pub fn update(&self, exercise: &Exercise, change: impl FnOnce(&mut Record)) -> Result<()> {
+        // `cargo test` checks many answers at once. Where files cannot be locked, a score may be
+        // forgotten, which costs only another check.
+        let lock = self.0.join(".progress.lock");
+        let turn = File::create(&lock).map_err(unwritable(&lock))?;
+        let _ = turn.lock();
         let mut progress = self.progress()?;
         change(
             progress
@@ -147,10 +152,7 @@ impl Desk {
         );
         let text = serde_json::to_string_pretty(&progress).expect("it is plain data");
         // By a rename, so that a reader never sees half of it.
-        let (file, draft) = (
-            self.0.join(PROGRESS),
-            self.0.join(format!(".{}", process::id())),
-        );
+        let (file, draft) = (self.0.join(PROGRESS), self.0.join(".progress.draft"));
         let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file));
         written.map_err(unwritable(&file))
     }

@@ -103,6 +103,9 @@ impl Exercise {
         if self.sheet.checks.iter().all(Check::is_gate) {
             return Some("no public check has points".to_owned());
         }
+        if self.kind() == Kind::Model && !self.sheet.checks.iter().any(Check::is_gate) {
+            return Some("it has no gate, so a scenario that always fails would pass".to_owned());
+        }
         if let Some(module) = self.sheet.uses.iter().find(|module| !is_name(module)) {
             return Some(format!("{module:?} {NOT_A_NAME}"));
         }

@@ -59,3 +59,16 @@ fn a_slip_in_a_name_gets_a_suggestion() {
         "did you mean `fix-stop-flag`?",
     );
 }
+
+#[test]
+fn a_model_exercise_needs_a_right_pool() {
+    let course = Sandbox::new("no-gate", &["model-shutdown"]);
+    for _ in 0..2 {
+        course.edit(
+            "tasks/model-shutdown/exercise.toml",
+            "points = 0",
+            "points = 1",
+        );
+    }
+    course.says("exercise list", 2, "it has no gate");
+}
