@@ -8,13 +8,14 @@ const SHEET: &str = "tasks/fix-stop-flag/exercise.toml";
 fn a_byte_order_mark_and_crlf_change_nothing() {
     let course = Sandbox::new("windows", &["fix-stop-flag"]);
     let clean = course.says("exercise show", 0, "never returns");
-    for file in ["course.toml", SHEET] {
+    for file in ["course.toml", SHEET, "tasks/fix-stop-flag/starter.rs"] {
         course.write(
             file,
             format!("\u{feff}{}", course.read(file).replace('\n', "\r\n")),
         );
     }
     assert_eq!(course.says("exercise show", 0, "never returns"), clean);
+    course.says("exercise list", 0, "not started");
 }
 
 #[test]
