@@ -14,12 +14,12 @@ use crate::indexes::Indexes;
 use crate::markdown::{code_block, figure, figure_with, prose, table};
 use crate::player::puzzle::Spurious;
 use crate::runs::Runs;
-use crate::{checks, comparison, demos, listing, player, playground, plot, steals};
+use crate::{checks, comparison, demos, exercises, listing, player, playground, plot, steals};
 
 const USAGE: &str = "listing PATH[:ANCHOR] [broken], code MODEL, trace BUG, breaks BUG, fix BUG, \
                      verdict MODEL, models POOL, checks NAME..., guarantees, properties, \
                      demo NAME, puzzle BUG [no-spurious], puzzles, bugs BUG..., plot, steals, \
-                     comparison, diagram NAME, playground, \
+                     comparison, diagram NAME, playground, exercises, \
                      experiment CORE MAX QUEUE POLICY ACTION...";
 const BROKEN: &str = "**Broken on purpose:** ";
 
@@ -64,6 +64,7 @@ impl Figures {
                 let bugs: Result<Vec<_>> = names.iter().map(|name| bug(name)).collect();
                 self.indexes.bugs(&bugs?)
             }
+            ["exercises"] => exercises::draw(&self.checkout),
             ["plot"] => Ok(run_figure("monitor", &plot::draw()?)),
             ["steals"] => Ok(run_figure("steals", &steals::draw()?)),
             ["comparison"] => comparison::draw(&self.checkout),

@@ -6,6 +6,7 @@ mod data;
 mod demos;
 mod diagrams;
 mod directives;
+mod exercises;
 mod figures;
 mod indexes;
 mod links;
