@@ -35,7 +35,7 @@ pub struct Ended {
     pub output: String,
 }
 
-/// Runs `command` on an `input` that it reads first. Kills it at a limit, or once it is no longer `wanted`.
+/// Runs `command`, which must read its `input` first. Kills it at a limit, or once not `wanted`.
 pub fn run(mut command: Command, input: &str, wanted: &dyn Fn() -> bool) -> Result<Ended, Stopped> {
     let (reader, writer) = io::pipe()?;
     command.stdout(writer.try_clone()?).stderr(writer);
