@@ -184,6 +184,21 @@ impl Exercise {
             .map_err(|why| self.flaw(&format!("in the solution, {why}")))
     }
 
+    /// Every text that a grade depends on, by its path from the exercise's folder.
+    pub fn files(&self) -> &BTreeMap<String, String> {
+        &self.files
+    }
+
+    /// The pool that a schedule must break.
+    pub fn pool(&self) -> Option<&str> {
+        self.files.get(POOL).map(String::as_str)
+    }
+
+    /// The lists of texts that a variant's number chooses from.
+    pub fn vary(&self) -> &[Vec<String>] {
+        &self.key.vary
+    }
+
     /// The public checks, and then the hidden ones.
     pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
         self.sheet.checks.iter().chain(&self.key.checks)

@@ -54,6 +54,11 @@ impl Kit {
         Ok(kit)
     }
 
+    /// All that `rustc -vV` prints.
+    pub fn compiler(&self) -> &str {
+        &self.toolchain.version
+    }
+
     /// The lock goes when the file is closed, even if this process is killed.
     fn take_turn(&self) -> io::Result<File> {
         let file = File::create(self.cache.join("build.lock"))?;
