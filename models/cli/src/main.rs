@@ -5,6 +5,7 @@
 
 mod args;
 mod audit;
+mod class;
 mod commands;
 mod console;
 // Handouts and the grading of a class use the rest of it.

@@ -1,8 +1,17 @@
 //! `poolproof course`: the instructor's commands.
 
+mod autograder;
+mod grade;
+mod handout;
+mod key;
+mod selection;
+
+use std::path::Path;
+
 use super::{Status, verify};
 use crate::console::Console;
 use crate::error::Result;
+use crate::json;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -14,10 +23,36 @@ pub struct Options {
 enum Command {
     /// Show that each starter fails, each solution passes and each wrong answer fails
     Verify(verify::Options),
+    /// Make the secret key that gives each student their own variants
+    Key(key::Options),
+    /// Write the exercises as a folder that builds and checks by itself
+    Handout(handout::Options),
+    /// Grade a folder of submissions. This runs the students' code
+    Grade(grade::Options),
+    /// Write a bundle that grades on Gradescope
+    Autograder(autograder::Options),
+    /// What that bundle's scripts call
+    #[command(hide = true)]
+    RunAutograder(autograder::RunOptions),
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
     match &options.command {
         Command::Verify(options) => verify::run(options, console),
+        Command::Key(options) => key::run(options, console),
+        Command::Handout(options) => handout::run(options, console),
+        Command::Grade(options) => grade::run(options, console),
+        Command::Autograder(options) => autograder::write(options, console),
+        Command::RunAutograder(options) => autograder::run(options),
     }
+}
+
+fn print_written(path: &Path, what: &str, advice: &str, console: &mut Console) -> Result<Status> {
+    let path = path.display().to_string();
+    if console.wants_json() {
+        json::print(&serde_json::json!({ "path": path }), console)?;
+    } else {
+        writeln!(console, "Wrote {what} to {path}.\n{advice}")?;
+    }
+    Ok(Status::Success)
 }

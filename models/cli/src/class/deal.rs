@@ -1,0 +1,170 @@
+//! Gives each student a variant, and shares none while another is free.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::file_names::{self, fold};
+use super::key::Key;
+use super::progress::Progress;
+use super::record::Seat;
+use super::roster::Student;
+use crate::console::{count, print_note};
+use crate::course::{Exercise, verify};
+use crate::error::{Error, Result};
+use crate::harness::Kit;
+use crate::parallel;
+
+/// After so many unsound variants, the exercise itself needs mending.
+const MOST_UNSOUND: u64 = 20;
+
+/// Deals verified variants. A student who has an `earlier` seat keeps theirs.
+pub fn seats(
+    students: Vec<Student>,
+    exercises: &[Exercise],
+    key: &Key,
+    earlier: &[Seat],
+) -> Result<Vec<Seat>> {
+    let earlier: BTreeMap<_, _> = earlier
+        .iter()
+        .map(|it| (fold(&it.student.id), it))
+        .collect();
+    let listed: BTreeSet<_> = students.iter().map(|student| fold(&student.id)).collect();
+    let gone: Vec<_> = earlier
+        .iter()
+        .filter(|(id, _)| !listed.contains(*id))
+        .collect();
+    if !earlier.is_empty() && gone.len() == earlier.len() {
+        let problem = "nobody on this roster has an id from the handout to keep";
+        return Err(Error::usage(
+            problem,
+            "put the earlier ids in a column headed `id`",
+        ));
+    }
+    for (_, seat) in gone {
+        print_note(&format!("{} is no longer on the roster", seat.student.id));
+    }
+    let ids: Vec<_> = students.iter().map(|student| &*student.id).collect();
+    let seat = |(folder, student): (String, Student)| {
+        let before = earlier.get(&fold(&student.id));
+        let mut variants = before.map(|seat| seat.variants.clone()).unwrap_or_default();
+        variants.retain(|name, _| exercises.iter().any(|it| it.name() == name));
+        Seat {
+            student,
+            folder,
+            variants,
+        }
+    };
+    let mut seats: Vec<_> = file_names::of(&ids)
+        .into_iter()
+        .zip(students)
+        .map(seat)
+        .collect();
+    for exercise in exercises.iter().filter(|exercise| exercise.has_variants()) {
+        let name = exercise.name();
+        let want = |seat: &Seat| match seat.variants.get(name) {
+            Some(&number) => Want::Kept(number),
+            None => Want::Seed(key.seed(&seat.student.id, name)),
+        };
+        let numbers = sound_numbers(exercise, &seats.iter().map(want).collect::<Vec<_>>())?;
+        let distinct = numbers.iter().collect::<BTreeSet<_>>().len();
+        if distinct < seats.len() {
+            let variants = count(distinct as u64, "variant");
+            print_note(&format!(
+                "{} students share {variants} of `{name}`",
+                seats.len()
+            ));
+        }
+        for (seat, number) in seats.iter_mut().zip(numbers) {
+            seat.variants.insert(name.to_owned(), number);
+        }
+    }
+    Ok(seats)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Want {
+    Kept(u64),
+    Seed(u64),
+}
+
+/// Deals again until every new number has been verified.
+fn sound_numbers(exercise: &Exercise, wants: &[Want]) -> Result<Vec<u64>> {
+    let (name, total) = (exercise.name(), exercise.variants());
+    let (mut sound, mut unsound) = (BTreeSet::new(), BTreeSet::new());
+    sound.extend(wants.iter().filter_map(|want| match *want {
+        Want::Kept(number) => Some(number),
+        Want::Seed(_) => None,
+    }));
+    loop {
+        let numbers = numbers(wants, total, &unsound);
+        let untried = Vec::from_iter(&BTreeSet::from_iter(numbers.clone()) - &sound);
+        if untried.is_empty() {
+            return Ok(numbers);
+        }
+        let (kit, progress) = (Kit::prepare()?, Progress::new(untried.len()));
+        let trials = |&number: &u64| verify(&kit, &exercise.variant(number)?);
+        parallel::in_order(&untried, trials, |&number, trials| {
+            let mut trials = trials?.into_iter();
+            let Some((answer, problem)) = trials.find_map(|it| Some((it.answer, it.problem?)))
+            else {
+                progress.step(&format!("{name}: variant {number} is verified"));
+                sound.insert(number);
+                return Ok(());
+            };
+            progress.step(&format!(
+                "{name}: variant {number} is left out, for its {answer}"
+            ));
+            unsound.insert(number);
+            if (unsound.len() as u64) < total.min(MOST_UNSOUND) {
+                return Ok(());
+            }
+            let problem = problem.trim_end();
+            Err(Error::usage(
+                format!(
+                    "`{name}` has too few sound variants. In {number}, the {answer}: {problem}"
+                ),
+                "mend its `vary`, or hand out without it",
+            ))
+        })?;
+    }
+}
+
+/// Each seed takes the first of the least used numbers, counting on from its own. They choose in
+/// the order of the seeds, so that the order of the roster does not matter.
+fn numbers(wants: &[Want], total: u64, unsound: &BTreeSet<u64>) -> Vec<u64> {
+    let mut turns: Vec<_> = wants.iter().zip(0..).collect();
+    turns.sort();
+    let (mut numbers, mut uses) = (vec![0; wants.len()], BTreeMap::<u64, u32>::new());
+    for (&want, place) in turns {
+        numbers[place] = match want {
+            Want::Kept(number) => number,
+            Want::Seed(seed) => {
+                let is_one_free = ((uses.len() + unsound.len()) as u64) < total;
+                let least = uses.values().min().filter(|_| !is_one_free);
+                let mut round = (seed % total..total).chain(0..seed % total);
+                let free = round.find(|it| !unsound.contains(it) && uses.get(it) == least);
+                free.expect("some variant is not known to be unsound")
+            }
+        };
+        *uses.entry(numbers[place]).or_default() += 1;
+    }
+    numbers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Want::{Kept, Seed};
+    use super::numbers;
+
+    #[test]
+    fn no_variant_is_shared_while_a_sound_one_is_free() {
+        let wants = [Seed(4), Seed(8), Kept(0), Seed(12), Seed(16), Seed(20)];
+        assert_eq!(numbers(&wants, 4, &[2].into()), [1, 3, 0, 0, 1, 3]);
+    }
+
+    #[test]
+    fn the_order_of_the_roster_does_not_matter() {
+        let deal = |wants| numbers(wants, 10, &[].into());
+        assert_eq!(deal(&[Seed(19), Seed(9)]), [0, 9]);
+        assert_eq!(deal(&[Seed(9), Seed(19)]), [9, 0]);
+    }
+}

@@ -1,0 +1,77 @@
+//! Reads and writes the instructor's files, with errors that name them.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+/// Words an error, as in `cannot("write", path)`.
+pub fn cannot(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let problem = format!("cannot {verb} {}: {error}", path.display());
+        Error::usage(problem, "check the path, and your rights to it")
+    }
+}
+
+/// Reads a file of at most `mebibytes`.
+pub fn read(path: &Path, mebibytes: u64) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (mebibytes << 20, Vec::new());
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        let why = format!("it is larger than {mebibytes} MiB");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+    }
+    Ok(bytes)
+}
+
+/// Writes a file that is not there yet, and the folders above it.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(parent(path))
+        .and_then(|()| File::create_new(path)?.write_all(bytes.as_ref()))
+        .map_err(cannot("write", path))
+}
+
+/// Writes a file that only its owner can read. It appears whole, and never in place of another.
+pub fn write_secret(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(parent(path))?;
+        let mut draft = NamedTempFile::new_in(parent(path))?;
+        draft.write_all(bytes)?;
+        draft.persist_noclobber(path)?;
+        Ok(())
+    };
+    write().map_err(cannot("write", path))
+}
+
+/// Refuses a path that holds anything.
+pub fn must_be_new(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let problem = format!("{} is there already", path.display());
+    let tip = "nothing is overwritten, so give a new name or move it away";
+    Err(Error::usage(problem, tip))
+}
+
+/// Likewise, but an empty folder will do.
+pub fn must_be_empty(path: &Path) -> Result<()> {
+    match fs::read_dir(path).map(Iterator::count) {
+        Ok(0) => Ok(()),
+        _ => must_be_new(path),
+    }
+}
+
+/// A path within `top`, written the same on every system.
+pub fn relative(path: &Path, top: &Path) -> String {
+    let parts = path.strip_prefix(top).unwrap_or(path).iter();
+    let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
+}
+
+fn parent(path: &Path) -> &Path {
+    let parent = path.parent().filter(|its| !its.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}

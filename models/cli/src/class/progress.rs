@@ -1,0 +1,29 @@
+//! Progress on standard error: a bar on a terminal, and a line for each step in a log.
+
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(steps: usize) -> Self {
+        let template = "{bar:24} {pos}/{len}, {eta} left  {wide_msg}";
+        let style = ProgressStyle::with_template(template).expect("a valid template");
+        let bar = ProgressBar::new(steps as u64).with_style(style);
+        bar.tick();
+        Progress(bar.with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn step(&self, news: &str) {
+        // Held from the count to the line, so that threads print in order.
+        let log = self.0.is_hidden().then(|| io::stderr().lock());
+        self.0.inc(1);
+        self.0.set_message(news.to_owned());
+        if let Some(mut log) = log {
+            let (done, steps) = (self.0.position(), self.0.length().unwrap_or_default());
+            // The work goes on if nobody is reading.
+            let _ = writeln!(log, "[{done}/{steps}] {news}");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! `poolproof course autograder`: writes a bundle for Gradescope, whose scripts call back here.
+
+use std::path::PathBuf;
+
+use super::selection::{Assignment, Selection};
+use crate::class::autograder::{bundle, run};
+use crate::class::report::gradescope::Visibility;
+use crate::commands::Status;
+use crate::console::{Console, count};
+use crate::course::Exercise;
+use crate::error::Result;
+use crate::harness::Kit;
+
+const EXAMPLES: &str = "\
+Examples:
+  poolproof course autograder --only build-fixed-pool
+  poolproof course autograder --handout unit --out unit.zip";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Options {
+    /// The new zip file
+    #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
+    out: PathBuf,
+
+    /// What `course handout` wrote. It gives the exercises, the roster and the variants
+    #[arg(long, value_name = "DIR")]
+    handout: Option<PathBuf>,
+
+    #[command(flatten)]
+    selection: Selection,
+
+    /// When students see their grades, and so the hidden checks
+    #[arg(
+        long,
+        value_name = "WHEN",
+        value_enum,
+        default_value = "after_published"
+    )]
+    visibility: Visibility,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RunOptions {
+    /// Gradescope's /autograder
+    root: PathBuf,
+
+    /// Only build the checker
+    #[arg(long)]
+    prepare: bool,
+}
+
+pub fn write(options: &Options, console: &mut Console) -> Result<Status> {
+    let Assignment {
+        course,
+        exercises,
+        seats,
+    } = options.selection.assignment(options.handout.as_deref())?;
+    bundle::write(&course, &exercises, seats, options.visibility, &options.out)?;
+    let what = format!(
+        "an autograder for {}",
+        count(exercises.len() as u64, "exercise")
+    );
+    let points: u32 = exercises.iter().map(Exercise::max_score).sum();
+    let advice = format!(
+        "Set the assignment's points to {points}. The file holds solutions: keep it from students."
+    );
+    super::print_written(&options.out, &what, &advice, console)
+}
+
+pub fn run(options: &RunOptions) -> Result<Status> {
+    if options.prepare {
+        Kit::prepare()?;
+    } else {
+        run::grade(&options.root)?;
+    }
+    Ok(Status::Success)
+}
