@@ -1,0 +1,72 @@
+//! The Gradescope bundle, laid out as Gradescope would. The command under test stands in for the
+//! one that `setup.sh` would spend minutes building.
+
+use std::fs::File;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Desk, Run, program};
+
+/// Writes a bundle, and unpacks it in `root`.
+pub fn unpack(desk: &Desk, options: &str) {
+    desk.run(&format!(
+        "autograder --out @bundle.zip --private @ours {options}"
+    ))
+    .ends(0, "");
+    let zip = zip::ZipArchive::new(File::open(desk.path("bundle.zip")).unwrap());
+    zip.unwrap().extract(desk.path("root/source")).unwrap();
+}
+
+/// Grades `root/submission`.
+pub fn results(desk: &Desk) -> Value {
+    Run::of(entry_point(desk).current_dir(desk.path("root"))).ends(0, "");
+    serde_json::from_str(&desk.read("root/results/results.json")).unwrap()
+}
+
+#[cfg(unix)]
+fn entry_point(desk: &Desk) -> Command {
+    use std::{fs, os::unix::fs::symlink};
+    let (built, cache) = (
+        desk.path("root/source/tool/target/debug"),
+        crate::support::cache(),
+    );
+    if !built.exists() {
+        fs::create_dir_all(&built).unwrap();
+        fs::create_dir_all(&cache).unwrap();
+        symlink(program(), built.join("poolproof")).unwrap();
+        symlink(cache, desk.path("root/cache")).unwrap();
+    }
+    let mut bash = Command::new("bash");
+    bash.arg(desk.path("root/source/run_autograder"));
+    bash.env("AUTOGRADER_ROOT", desk.path("root"));
+    bash
+}
+
+#[cfg(not(unix))]
+fn entry_point(desk: &Desk) -> Command {
+    desk.command(program(), "run-autograder @root")
+}
+
+#[test]
+fn a_bundle_has_its_scripts_at_the_top_and_writes_results() {
+    let desk = Desk::new();
+    unpack(&desk, "--only plain");
+    let mut zip = zip::ZipArchive::new(File::open(desk.path("bundle.zip")).unwrap()).unwrap();
+    for script in ["setup.sh", "run_autograder"] {
+        assert_eq!(
+            zip.by_name(script).unwrap().unix_mode().unwrap() & 0o777,
+            0o755
+        );
+        assert!(
+            desk.read(&format!("root/source/{script}"))
+                .starts_with("#!")
+        );
+    }
+    desk.write("root/submission/results.json", r#"{"score": 3}"#);
+    let results = results(&desk);
+    assert_eq!(results["score"], 0);
+    let test = &results["tests"][0];
+    assert_eq!(test["max_score"], 3);
+    assert_eq!(test["visibility"], "visible");
+}

@@ -1,0 +1,96 @@
+//! Grading that runs answers, and resuming it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use crate::support::{Desk, Run, answer, program};
+
+const GRADE: &str = "grade @inbox --private @ours --only plain";
+const REUSED: &str = "(graded before)";
+
+#[test]
+#[ignore = "compiles answers"]
+fn a_messy_answer_stops_no_other() {
+    let desk = Desk::new();
+    desk.write("inbox/s1/plain.rs", &answer("loop {}"));
+    desk.write("inbox/s2/plain.rs", "pub fn");
+    desk.write("inbox/s3/plain.rs", &" ".repeat(2 << 20));
+    desk.write("inbox/s4/a/b/plain.rs", &answer("700"));
+    let run = desk.run(GRADE).ends(3, "s1 plain needs review");
+    let expected = [
+        "s1 needs-review null",
+        "s2 does-not-compile 0",
+        "s3 refused 0",
+        "s4 pass 3",
+    ];
+    assert_eq!(run.grades(), expected);
+    // So the next run gives the slow answer another chance.
+    assert!(
+        !desk
+            .read("inbox-grades/resume.jsonl")
+            .contains("needs-review")
+    );
+    assert!(
+        desk.read("inbox-grades/feedback/s4.txt")
+            .contains("plain: 3 of 3")
+    );
+}
+
+#[test]
+#[ignore = "compiles answers"]
+fn a_killed_run_goes_on_from_where_it_was() {
+    let desk = Desk::new();
+    for number in 698..702 {
+        desk.write(
+            &format!("inbox/s{number}/plain.rs"),
+            &answer(&number.to_string()),
+        );
+    }
+    let mut command = desk.command(program(), GRADE);
+    let mut child = command
+        .stderr(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    let first = progress.find_map(|line| Some(line.unwrap().strip_prefix("[1/4]")?.to_owned()));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let run = desk
+        .run(GRADE)
+        .ends(0, &format!("{} {REUSED}", first.unwrap()));
+    assert_eq!(
+        run.grades(),
+        ["s698 fail 0", "s699 fail 0", "s700 pass 3", "s701 fail 0"]
+    );
+}
+
+#[test]
+#[ignore = "compiles answers"]
+fn a_grade_is_not_reused_once_its_answer_exercise_or_grader_has_changed() {
+    let desk = Desk::new();
+    let afresh = |run: Run, grade: &str| {
+        assert!(!run.stderr.contains(REUSED), "{}", run.stderr);
+        assert_eq!(run.grades(), [grade], "{}", run.stderr);
+    };
+    desk.write("inbox/s1/plain.rs", &answer("1"));
+    afresh(desk.run(GRADE), "s1 fail 0");
+    desk.write("inbox/s1/plain.rs", &answer("700"));
+    afresh(desk.run(GRADE), "s1 pass 3");
+    desk.run(GRADE).ends(0, REUSED);
+    desk.write(
+        "ours/tasks/plain/private/hidden.rs",
+        "pub fn is_steady() { panic!() }",
+    );
+    afresh(desk.run(GRADE), "s1 fail 2");
+
+    // A signed program would not start with a byte added. And a file that this process had
+    // written could still be open in another test's child, and so too busy to start.
+    if cfg!(target_os = "linux") {
+        let other = desk.path("other-grader");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"cp "$0" "$1" && echo >> "$1""#]);
+        Run::of(shell.arg(program()).arg(&other)).ends(0, "");
+        afresh(Run::of(&mut desk.command(&other, GRADE)), "s1 fail 2");
+    }
+}

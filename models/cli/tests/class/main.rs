@@ -1,0 +1,8 @@
+//! The instructor's commands, as they would be run. The tests that compile an answer are ignored.
+
+mod autograder;
+mod grading;
+mod handout;
+mod reports;
+mod support;
+mod variants;
