@@ -68,5 +68,7 @@ fn a_bundle_has_its_scripts_at_the_top_and_writes_results() {
     assert_eq!(results["score"], 0);
     let test = &results["tests"][0];
     assert_eq!(test["max_score"], 3);
-    assert_eq!(test["visibility"], "visible");
+    assert_eq!(test["visibility"], "after_published");
+    let output = results["output"].as_str().unwrap();
+    assert!(output.contains("there is no plain.rs"), "{output}");
 }

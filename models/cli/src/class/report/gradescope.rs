@@ -23,15 +23,10 @@ pub fn results(sheet: &Sheet, visibility: Visibility) -> String {
     let (score, _) = sheet.total();
     let needs_review = sheet.marks.iter().any(Mark::needs_review);
     let tests: Vec<_> = sheet.marks.iter().map(|it| test(it, visibility)).collect();
-    // It is shown whatever the visibility, so it gives no score.
-    let output = match needs_review {
-        true => "NEEDS REVIEW: the total leaves out an answer that a person must look at.",
-        false => "Graded by poolproof.",
-    };
     let results = json!({
         // A test may lack a score only if there is a total.
         "score": score,
-        "output": output,
+        "output": notices(sheet),
         // The default here is a kind of HTML.
         "output_format": "text",
         "test_output_format": "text",
@@ -42,18 +37,31 @@ pub fn results(sheet: &Sheet, visibility: Visibility) -> String {
     format!("{results}\n")
 }
 
+/// What a student sees whatever the visibility, so it tells nothing of the checks.
+fn notices(sheet: &Sheet) -> String {
+    let mut text = "Graded by poolproof.\n".to_owned();
+    for mark in &sheet.marks {
+        let (name, grade) = (&mark.exercise, &mark.grade);
+        if mark.needs_review() {
+            text += &format!("{name}: NEEDS REVIEW. It is left out of the total until then.\n");
+        }
+        if grade.checks.iter().all(|it| it.status == Status::Skipped) {
+            text += &format!("{name} was not run: {}\n", printable(&grade.reason));
+        }
+    }
+    text
+}
+
 fn test(mark: &Mark, visibility: Visibility) -> Value {
     let Mark {
         exercise,
         variant,
         grade,
     } = mark;
-    // A student should hear at once that a file is missing or does not compile.
-    let is_unrun = grade.checks.iter().all(|it| it.status == Status::Skipped);
     let mut test = json!({
         "name": exercise,
         "output": printable(&grade.feedback),
-        "visibility": if is_unrun { Visibility::Visible } else { visibility },
+        "visibility": visibility,
         "tags": [grade.status],
         "extra_data": { "variant": variant },
     });

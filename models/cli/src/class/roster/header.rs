@@ -90,6 +90,9 @@ impl Header {
         if cells.len() == 1 && self.known_columns() > 1 {
             return Err(format!("has only one cell, {id:?}, so it may be a note"));
         }
+        if simplify(&id).is_empty() {
+            return Err(format!("has the {what} {id:?}, with no letter or digit"));
+        }
         if matches!(&*simplify(&id), "total" | "totals" | "grandtotal") {
             return Err("is a row of totals, not a student".into());
         }

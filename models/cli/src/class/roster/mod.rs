@@ -98,10 +98,16 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
         let skipped = rest.iter().take_while(|&&byte| byte == b'\n').count();
         Row {
             line: start.line() as usize + skipped,
-            cells: record.iter().map(|cell| cell.trim().to_owned()).collect(),
+            cells: record.iter().map(tidy).collect(),
         }
     };
     let rows = reader.from_reader(text.as_bytes()).into_records().map(row);
     rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
         .collect()
+}
+
+/// A space of any kind becomes a plain one. A line break stays, since it may be a stray quote's.
+fn tidy(cell: &str) -> String {
+    cell.trim()
+        .replace(|c: char| c.is_whitespace() && c != '\n', " ")
 }

@@ -16,7 +16,7 @@ fn each_way_to_save_a_roster_gives_the_same_class() {
         "\u{feff}id,name\r\n007,Élève 1\r\ns2,Student 2\r\n",
         "id,name\r007,Élève 1\rs2,Student 2\r",
         "sep=;\nNAME;Student ID\nÉlève 1;007\n;\n\nStudent 2;s2\n",
-        "id\tname\t\n 007 \tÉlève 1\t\n\"s2\"\tStudent 2\t\n",
+        "id\tname\t\n 007 \tÉlève\u{a0}1\t\n\"s2\"\tStudent 2\t\n",
         "Threads, autumn;;\nName;Unit 1;\n\nSID;First name;Surname\n007;Élève;1\ns2;Student;2\n",
         "id,name,notes\n007,Élève 1\ns2,Student 2,\"two\nlines\"\n",
     ] {
@@ -44,6 +44,7 @@ fn a_doubtful_roster_is_refused_with_its_line() {
         ("id,ID\n1,2\n", "line 1 has two columns"),
         ("id\r\ns1\r\n\r\n\r\nS1\r\n", "lines 2 and 5 are both"),
         ("name\né\ne\u{301}\n", "lines 2 and 3 are both"),
+        ("id\ns1\n---\n", "no letter or digit"),
         ("id,name\n,Student 1\n", "line 2 has no id"),
         ("id,name\ns1,One, Student\n", "line 2 has more cells"),
         ("id,notes\ns1,\"late\ns2,\n", "line 2 has a quote"),
