@@ -8,8 +8,6 @@ mod audit;
 mod class;
 mod commands;
 mod console;
-// Handouts and the grading of a class use the rest of it.
-#[allow(dead_code, unused_imports)]
 mod course;
 mod diff;
 mod error;

@@ -201,11 +201,6 @@ impl Exercise {
         &self.files
     }
 
-    /// The pool that a schedule must break.
-    pub fn pool(&self) -> Option<&str> {
-        self.files.get(POOL).map(String::as_str)
-    }
-
     /// The lists of texts that a variant's number chooses from.
     pub fn vary(&self) -> &[Vec<String>] {
         &self.key.vary
