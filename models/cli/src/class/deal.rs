@@ -102,7 +102,7 @@ fn sound_numbers(exercise: &Exercise, wants: &[Want]) -> Result<Vec<u64>> {
         }
         let (kit, progress) = (Kit::prepare()?, Progress::new(untried.len()));
         let trials = |&number: &u64| verify(&kit, &exercise.variant(number)?);
-        parallel::in_order(&untried, trials, |&number, trials| {
+        parallel::in_order(&untried, parallel::cores(), trials, |&number, trials| {
             let mut trials = trials?.into_iter();
             let Some((answer, problem)) = trials.find_map(|it| Some((it.answer, it.problem?)))
             else {

@@ -1,4 +1,4 @@
-//! Grades a class on every core, each answer against its student's own variant.
+//! Grades a class in parallel, each answer against its student's own variant.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -32,6 +32,7 @@ struct Task {
 pub fn mark(
     entrants: &[Entrant],
     exercises: &[Exercise],
+    jobs: usize,
     resume: Option<&Resume<Grade>>,
 ) -> Result<Vec<Sheet>> {
     let (mut sheets, mut tasks) = (Vec::new(), Vec::new());
@@ -72,7 +73,7 @@ pub fn mark(
         progress.step(&format!("{student} {name}: {status}{how}"));
         Ok(grade)
     };
-    parallel::in_order(&tasks, work, |task, grade| {
+    parallel::in_order(&tasks, jobs, work, |task, grade| {
         sheets[task.sheet].marks[task.mark].grade = grade?;
         Ok(())
     })?;

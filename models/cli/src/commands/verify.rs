@@ -112,7 +112,10 @@ fn print(
         console,
         "{exercise:width$}  {style}{word}{style:#}: {answers}{variant}"
     )?;
-    for Trial { answer, problem, .. } in trials {
+    for Trial {
+        answer, problem, ..
+    } in trials
+    {
         if let Some(problem) = problem {
             writeln!(console, "\n{BAD}{answer}{BAD:#}: {problem}")?;
         }

@@ -16,6 +16,7 @@ use crate::class::report::gradescope;
 use crate::class::submission::Submission;
 use crate::course::Course;
 use crate::error::Result;
+use crate::parallel;
 
 /// What is used of `submission_metadata.json`.
 #[derive(Deserialize)]
@@ -46,7 +47,7 @@ pub fn grade(root: &Path) -> Result<()> {
         standing,
         submission: Submission::list(&[root.join("submission")]),
     };
-    let sheets = marker::mark(&[entrant], &exercises, None)?;
+    let sheets = marker::mark(&[entrant], &exercises, parallel::cores(), None)?;
     let results = gradescope::results(&sheets[0], settings.visibility);
     let path = root.join("results/results.json");
     fs::create_dir_all(root.join("results"))

@@ -12,6 +12,7 @@ use crate::class::{feedback, inbox, marker};
 use crate::commands::Status;
 use crate::console::{Console, count, print_note};
 use crate::error::{Error, Result};
+use crate::parallel;
 
 const EXAMPLES: &str = "\
 Grading compiles and runs the students' code, with your rights. Do it in a container.
@@ -46,6 +47,10 @@ pub struct Options {
     /// Where the feedback and the resume file go [default: DIR-grades]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// How many answers to grade at once [default: the cores, up to 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: Option<u8>,
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
@@ -59,7 +64,8 @@ pub fn run(options: &Options, console: &mut Console) -> Result<Status> {
     let entrants = inbox::read(&options.dir, &assignment.seats)?;
     let out = options.make_out()?;
     let resume = Resume::open(&out.join("resume.jsonl"))?;
-    let sheets = marker::mark(&entrants, &assignment.exercises, Some(&resume))?;
+    let jobs = options.jobs.map_or(parallel::cores(), usize::from);
+    let sheets = marker::mark(&entrants, &assignment.exercises, jobs, Some(&resume))?;
     feedback::write(&sheets, &out)?;
     write!(console, "{}", options.format.render(&sheets))?;
     let status = print_flags(&sheets);
