@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::resume::Resume;
 use super::sheet::{Mark, Sheet};
 use super::submission::Found;
-use crate::course::{Checks, Exercise, Grade, Status, grade};
+use crate::course::{Exercise, Grade, Status, grade};
 use crate::error::Result;
 use crate::harness::Kit;
 use crate::parallel;
@@ -169,7 +169,7 @@ impl<'a> Marker<'a> {
     fn grade_afresh(&self, exercise: &Exercise, answer: &[u8]) -> Grade {
         let copy = NamedTempFile::new().and_then(|mut copy| copy.write_all(answer).map(|()| copy));
         let copy = copy.map_err(cannot("write in", &env::temp_dir()));
-        let graded = copy.and_then(|copy| grade(&self.kit, exercise, copy.path(), Checks::All));
+        let graded = copy.and_then(|copy| grade(&self.kit, exercise, copy.path()));
         graded.unwrap_or_else(|error| {
             let words = error.to_string();
             let words: Vec<_> = words.split_whitespace().collect();

@@ -13,36 +13,21 @@ use crate::error::{Error, Result};
 use crate::harness::{CompileError, Kit, Source, Stopped};
 use crate::parallel;
 
-/// Which checks count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Checks {
-    /// Those in a student's copy.
-    Public,
-    All,
-}
-
 /// Grades the file `answer`, which need not exist. Nothing beside it is read.
 ///
 /// A call keeps one core busy, and any number may run at once. Whatever the answer does is a
 /// grade. An error is a fault of the machine or of the exercise.
-pub fn grade(kit: &Kit, exercise: &Exercise, answer: &Path, which: Checks) -> Result<Grade> {
-    grade_file(kit, exercise, answer, which, 1)
+pub fn grade(kit: &Kit, exercise: &Exercise, answer: &Path) -> Result<Grade> {
+    grade_file(kit, exercise, answer, 1)
 }
 
-/// The same grade as with all checks, sooner, for one student who is waiting for it.
+/// The same grade, sooner, for one student who is waiting for it.
 pub fn grade_on_every_core(kit: &Kit, exercise: &Exercise, answer: &Path) -> Result<Grade> {
-    grade_file(kit, exercise, answer, Checks::All, parallel::cores())
+    grade_file(kit, exercise, answer, parallel::cores())
 }
 
-fn grade_file(
-    kit: &Kit,
-    exercise: &Exercise,
-    answer: &Path,
-    which: Checks,
-    cores: usize,
-) -> Result<Grade> {
-    let counts = |check: &&Check| which == Checks::All || !check.hidden;
-    let checks: Vec<_> = exercise.checks().filter(counts).collect();
+fn grade_file(kit: &Kit, exercise: &Exercise, answer: &Path, cores: usize) -> Result<Grade> {
+    let checks: Vec<_> = exercise.checks().collect();
     let file = exercise.answer_file();
     let (status, reason) = match text::read(answer) {
         Ok(text) => return grade_text(kit, exercise, &text, &checks, cores),

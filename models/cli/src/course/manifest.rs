@@ -27,17 +27,6 @@ pub enum Kind {
     Build,
 }
 
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Schedule => "schedule",
-            Self::Fix => "fix",
-            Self::Model => "model",
-            Self::Build => "build",
-        }
-    }
-}
-
 /// `exercise.toml`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -39,7 +39,7 @@ pub use copy::Audience;
 pub use desk::{Desk, Standing};
 pub use exercise::Exercise;
 pub use grade::{Credit, Grade, Status};
-pub use grader::{Checks, grade, grade_on_every_core};
+pub use grader::{grade, grade_on_every_core};
 pub use manifest::Kind;
 pub use rig::Table;
 pub use verify::{Trial, verify};
@@ -128,10 +128,5 @@ impl Course {
         }
         let is_chosen = |it: &&Exercise| names.is_empty() || names.iter().any(|n| n == it.name());
         Ok(self.exercises.iter().filter(is_chosen).cloned().collect())
-    }
-
-    /// Where the student's answer to `exercise` belongs.
-    pub fn answer_path(&self, exercise: &Exercise) -> PathBuf {
-        self.folder.join(copy::ANSWERS).join(exercise.answer_file())
     }
 }
