@@ -5,10 +5,9 @@
 
 mod args;
 mod audit;
+mod class;
 mod commands;
 mod console;
-// Handouts and the grading of a class use the rest of it.
-#[allow(dead_code, unused_imports)]
 mod course;
 mod diff;
 mod error;
