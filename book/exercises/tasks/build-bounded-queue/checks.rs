@@ -65,7 +65,10 @@ pub fn close_ends_pushes() {
     let left = spawn("left", || queue.push(2));
     let right = spawn("right", || queue.push(3));
     queue.close();
-    assert_eq!([left.join().unwrap(), right.join().unwrap()], [Err(2), Err(3)]);
+    assert_eq!(
+        [left.join().unwrap(), right.join().unwrap()],
+        [Err(2), Err(3)]
+    );
     assert_eq!([queue.pop(), queue.pop()], [Some(1), None]);
     assert_eq!(queue.push(4), Err(4));
 }

@@ -8,18 +8,21 @@ use std::thread::{self, JoinHandle};
 
 pub type Job = Box<dyn FnOnce() + Send>;
 
-pub struct Pool(Arc<Shared>, Mutex<Vec<JoinHandle<()>>>);
+pub struct Pool {
+    shared: Arc<Shared>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
 
 #[derive(Default)]
 struct Shared {
     stop: AtomicBool,
-    load: Mutex<Load>,
+    state: Mutex<State>,
     available: Condvar,
     finished: Condvar,
 }
 
 #[derive(Default)]
-struct Load {
+struct State {
     waiting: VecDeque<Job>,
     running: usize,
 }
@@ -31,48 +34,49 @@ impl Pool {
         for shared in vec![Arc::clone(&shared); workers] {
             threads.push(thread::spawn(move || work(&shared)));
         }
-        Pool(shared, Mutex::new(threads))
+        let threads = Mutex::new(threads);
+        Pool { shared, threads }
     }
 
     pub fn execute(&self, job: Job) -> bool {
-        let mut load = self.0.load.lock().unwrap();
-        let is_open = !self.0.stop.load(SeqCst);
+        let mut state = self.shared.state.lock().unwrap();
+        let is_open = !self.shared.stop.load(SeqCst);
         if is_open {
-            load.waiting.push_back(job);
-            self.0.available.notify_one();
+            state.waiting.push_back(job);
+            self.shared.available.notify_one();
         }
         is_open
     }
 
     pub fn wait_idle(&self) {
-        let load = self.0.load.lock().unwrap();
-        let is_busy = |load: &mut Load| load.running + load.waiting.len() > 0;
-        drop(self.0.finished.wait_while(load, is_busy));
+        let state = self.shared.state.lock().unwrap();
+        let is_busy = |state: &mut State| state.running + state.waiting.len() > 0;
+        drop(self.shared.finished.wait_while(state, is_busy));
     }
 
     pub fn shutdown_and_join(&self) {
-        self.0.stop.store(true, SeqCst);
-        self.0.available.notify_all();
-        for thread in self.1.lock().unwrap().drain(..) {
+        self.shared.stop.store(true, SeqCst);
+        self.shared.available.notify_all();
+        for thread in self.threads.lock().unwrap().drain(..) {
             thread.join().unwrap();
         }
     }
 }
 
 fn work(shared: &Shared) {
-    let mut load = shared.load.lock().unwrap();
+    let mut state = shared.state.lock().unwrap();
     loop {
-        match load.waiting.pop_front() {
+        match state.waiting.pop_front() {
             Some(job) => {
-                load.running += 1;
-                drop(load);
+                state.running += 1;
+                drop(state);
                 let _ = catch_unwind(AssertUnwindSafe(job));
-                load = shared.load.lock().unwrap();
-                load.running -= 1;
+                state = shared.state.lock().unwrap();
+                state.running -= 1;
                 shared.finished.notify_all();
             }
             None if shared.stop.load(SeqCst) => return,
-            None => load = shared.available.wait(load).unwrap(),
+            None => state = shared.available.wait(state).unwrap(),
         }
     }
 }
