@@ -105,6 +105,8 @@ impl Threads {
 
     pub(super) fn joined(&mut self, thread: ThreadId) {
         self.awaited.retain(|&other| other != thread);
+        // On a busy machine, hundreds may have retired before the first was joined.
+        self.awaited.shrink_to_fit();
     }
 
     /// Gives up every thread, and returns those that this one can join without waiting for itself.
