@@ -5,6 +5,7 @@
 
 mod args;
 mod audit;
+mod capped;
 mod class;
 mod commands;
 mod console;

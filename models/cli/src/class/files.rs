@@ -1,7 +1,7 @@
-//! Reads and writes the instructor's files, with errors that name them.
+//! Writes the instructor's files, with errors that name them.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -14,17 +14,6 @@ pub fn cannot(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> Error {
         let problem = format!("cannot {verb} {}: {error}", path.display());
         Error::usage(problem, "check the path, and your rights to it")
     }
-}
-
-/// Reads a file of at most `mebibytes`.
-pub fn read(path: &Path, mebibytes: u64) -> io::Result<Vec<u8>> {
-    let (limit, mut bytes) = (mebibytes << 20, Vec::new());
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        let why = format!("it is larger than {mebibytes} MiB");
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
-    }
-    Ok(bytes)
 }
 
 /// Writes a file that is not there yet, and the folders above it.

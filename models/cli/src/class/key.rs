@@ -7,6 +7,7 @@ use sha2::Sha256;
 
 use super::files::{self, cannot};
 use super::{digest, file_names};
+use crate::capped;
 use crate::console::program;
 use crate::error::{Error, Result};
 
@@ -33,7 +34,7 @@ impl Key {
             // What was typed may be the secret itself, so it is not repeated.
             return Err(Error::usage("`--key` does not name a file", tip));
         }
-        let bytes = files::read(path, 1).map_err(cannot("read", path))?;
+        let bytes = capped::read(path, 1).map_err(cannot("read", path))?;
         // An editor may add a line end.
         let secret = bytes.trim_ascii();
         if secret.len() < MIN_BYTES {

@@ -7,12 +7,13 @@ use std::{env, fs};
 use tempfile::NamedTempFile;
 
 use super::digest;
-use super::files::{self, cannot};
+use super::files::cannot;
 use super::inbox::{Entrant, Standing};
 use super::progress::Progress;
 use super::resume::Resume;
 use super::sheet::{Mark, Sheet};
 use super::submission::Found;
+use crate::capped;
 use crate::course::{Exercise, Grade, Status, grade};
 use crate::error::Result;
 use crate::harness::Kit;
@@ -146,7 +147,7 @@ impl<'a> Marker<'a> {
 
     /// The grade, and whether it was known already. Only a fault of the resume file is an error.
     fn grade(&self, exercise: &Exercise, path: &Path) -> Result<(Grade, bool)> {
-        let answer = match files::read(path, 1) {
+        let answer = match capped::read(path, 1) {
             Ok(answer) => answer,
             Err(error) => return Ok((unread(exercise, &error), false)),
         };

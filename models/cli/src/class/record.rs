@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::digest;
 use super::files::{self, cannot};
 use super::roster::Student;
+use crate::capped;
 use crate::course::{Course, Exercise};
 use crate::error::{Error, Result};
 
@@ -75,7 +76,7 @@ impl Record {
         struct Version {
             format: u32,
         }
-        let bytes = files::read(file, 32).map_err(cannot("read", file))?;
+        let bytes = capped::read(file, 32).map_err(cannot("read", file))?;
         let file = file.display();
         let flaw = |why| Error::usage(format!("{file} is not a handout's record: {why}"), TIP);
         let Version { format } = serde_json::from_slice(&bytes).map_err(flaw)?;

@@ -1,13 +1,12 @@
 //! Reads text as editors really save it: with a byte-order mark, CRLF, or in UTF-16.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::manifest::TIP;
+use crate::capped;
 use crate::error::{Error, Result};
-
-const MAX_BYTES: u64 = 1 << 20;
 
 /// The file's text, with `\n` at the end of each line. What is no text is `InvalidData`.
 pub fn read(path: &Path) -> io::Result<String> {
@@ -16,13 +15,10 @@ pub fn read(path: &Path) -> io::Result<String> {
     if !fs::metadata(path)?.is_file() {
         return Err(invalid("it is not a file"));
     }
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MAX_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(invalid("it is larger than 1 MiB"));
-    }
+    let bytes = capped::read(path, 1).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => io::Error::new(ErrorKind::InvalidData, error),
+        _ => error,
+    })?;
     decode(&bytes).ok_or_else(|| invalid("it is not UTF-8 text"))
 }
 

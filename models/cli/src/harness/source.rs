@@ -1,12 +1,9 @@
 //! The user's file, read once. What is screened is then exactly what is compiled.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
+use crate::capped;
 use crate::error::{Error, Result};
-
-const MAX_BYTES: u64 = 1 << 20;
 
 /// A Rust file, as text.
 pub struct Source {
@@ -19,7 +16,7 @@ impl Source {
     /// Reads the file, and refuses it if it holds something that would go round the checker.
     pub fn read(path: &Path) -> Result<Self> {
         let shown = path.display().to_string();
-        let text = read_text(path).map_err(|error| {
+        let text = capped::read_text(path).map_err(|error| {
             let tip = "give the path of one Rust file, saved as UTF-8";
             Error::usage(format!("cannot read {shown}: {error}"), tip)
         })?;
@@ -43,17 +40,6 @@ impl Source {
     pub fn path(&self) -> &str {
         &self.path
     }
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MAX_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(io::Error::other("it is larger than 1 MiB"));
-    }
-    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
 }
 
 /// Drops a byte-order mark and a shebang, which rustc skips and a tokenizer does not.

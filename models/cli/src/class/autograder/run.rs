@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::{COURSE, SETTINGS, Settings};
+use crate::capped;
 use crate::class::file_names::fold;
-use crate::class::files::{self, cannot};
+use crate::class::files::cannot;
 use crate::class::inbox::{Entrant, Standing};
 use crate::class::marker;
 use crate::class::record::{Record, Seat};
@@ -70,6 +71,6 @@ fn standing<'a>(metadata: &Metadata, seats: &'a [Seat]) -> Standing<'a> {
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     // The metadata holds the results of every earlier submission.
-    let parsed = files::read(path, 256).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+    let parsed = capped::read(path, 256).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
     parsed.map_err(|error: io::Error| cannot("read", path)(error))
 }

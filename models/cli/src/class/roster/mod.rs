@@ -10,7 +10,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::file_names::fold;
-use super::files::{self, cannot};
+use super::files::cannot;
+use crate::capped;
 use crate::error::{Error, Result};
 use header::Header;
 
@@ -33,7 +34,7 @@ struct Row {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Student>> {
-    let bytes = files::read(path, 4).map_err(cannot("read", path))?;
+    let bytes = capped::read(path, 4).map_err(cannot("read", path))?;
     let refuse = |why, tip| Error::usage(format!("the roster {}: {why}", path.display()), tip);
     let text = String::from_utf8(bytes).map_err(|_| {
         let tip = "in the spreadsheet, save it as \"CSV UTF-8\"";

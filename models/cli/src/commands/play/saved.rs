@@ -1,15 +1,14 @@
 //! A saved game is a file that holds one schedule.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use poolproof_check::Schedule;
 
+use crate::capped;
 use crate::commands::replay::unquote;
 use crate::error::{Error, Result};
-
-const MAX_BYTES: u64 = 1 << 20;
 
 /// The schedule in the file named `given`, or else `given` itself.
 pub fn read(given: &str) -> Result<Schedule> {
@@ -22,12 +21,8 @@ pub fn read(given: &str) -> Result<Schedule> {
     read_file(path).map_err(|why| Error::usage(format!("cannot read {given}: {why}"), tip))
 }
 
-pub fn read_file(path: &Path) -> std::result::Result<Schedule, String> {
-    let mut text = String::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_BYTES {
-        return Err("it is larger than 1 MiB".into());
-    }
+fn read_file(path: &Path) -> std::result::Result<Schedule, String> {
+    let text = capped::read_text(path).map_err(|error| error.to_string())?;
     let schedule = unquote(text.trim_start_matches('\u{feff}')).parse::<Schedule>();
     schedule.map_err(|error| error.to_string())
 }
