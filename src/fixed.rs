@@ -5,9 +5,11 @@
 //!
 //! | Condvar | Waiter | Waits until | Notified by |
 //! | --- | --- | --- | --- |
-//! | `available` | a worker | a job is queued, or `shut_down` | a new job (one); shutdown (all) |
+//! | `available` | a worker | a job is queued, or `shut_down` | `wake_a_worker` (one); shutdown (all) |
 //! | `idle` | `wait_idle` | no job is queued or running | the end of a job; `shutdown_now` (all) |
 //! | `terminated` | `await_termination` | `live` is 0 | the last worker to leave (all) |
+//!
+//! While a job is queued and a worker sleeps, a wakeup is on its way. Guarantee 2 rests on that.
 //!
 //! A job is run or dropped only with the lock released, because its destructor is user code too.
 //! So no panic can poison the lock, and unwrapping it is safe.
@@ -18,10 +20,10 @@ use std::time::Duration;
 
 use crate::deadline::Deadline;
 use crate::factory::check_worker_count;
-use crate::self_wait;
-use crate::sync::{Arc, Condvar, Mutex, VecDeque, note, thread};
+use crate::sync::{Arc, Condvar, VecDeque, note, thread};
 use crate::unwind::contain;
 use crate::{BuildError, CancelToken, Job, JobHandle, RejectReason, Rejected, ThreadFactory};
+use crate::{self_wait, spin};
 
 /// A pool with a fixed number of workers, which start jobs in the order that they were accepted.
 ///
@@ -48,7 +50,7 @@ pub struct FixedPool {
 }
 
 struct Shared {
-    state: Mutex<State>,
+    state: spin::Mutex<State>,
     available: Condvar,
     idle: Condvar,
     terminated: Condvar,
@@ -65,6 +67,12 @@ struct State {
     /// Workers that have not left. None leaves before `shut_down`.
     live: usize,
     shut_down: bool,
+    /// How many workers wait on `available`.
+    asleep: usize,
+    /// One of them has been notified, and none has woken since.
+    waking: bool,
+    /// How many threads are in `wait_idle`.
+    watching: usize,
 }
 
 impl State {
@@ -94,7 +102,7 @@ impl FixedPool {
     pub fn with_factory(workers: usize, factory: ThreadFactory) -> Result<Self, BuildError> {
         check_worker_count(workers)?;
         let shared = Arc::new(Shared {
-            state: Mutex::new(State {
+            state: spin::Mutex::new(State {
                 live: workers,
                 ..State::default()
             }),
@@ -149,7 +157,7 @@ impl FixedPool {
         }
         note!("push a job");
         state.jobs.push_back(job);
-        self.shared.available.notify_one();
+        self.shared.wake_a_worker(&mut state);
         Ok(())
     }
     // ANCHOR_END: enqueue
@@ -185,9 +193,7 @@ impl FixedPool {
         self.shared.close(&mut state);
         note!("takes the backlog");
         let mut backlog = Vec::from_iter(state.jobs.drain(..));
-        if state.is_idle() {
-            self.shared.idle.notify_all();
-        }
+        self.shared.announce_if_idle(&state);
         state.running.values().flatten().for_each(CancelToken::set);
         drop(state);
         self.shared.stop.set();
@@ -247,19 +253,21 @@ impl Shared {
                 let number = state.started;
                 state.started += 1;
                 state.running.insert(number, job.token());
+                self.wake_a_worker(&mut state);
                 drop(state);
                 contain(|| job.run());
                 state = self.state.lock().unwrap();
                 note!("is done with the job");
                 state.running.remove(&number);
-                if state.is_idle() {
-                    self.idle.notify_all();
-                }
+                self.announce_if_idle(&state);
             } else if state.shut_down {
                 break;
             } else {
                 note!("finds `jobs` empty");
+                state.asleep += 1;
                 state = self.available.wait(state).unwrap();
+                state.asleep -= 1;
+                state.waking = false;
             }
         }
         note!("leaves the pool");
@@ -270,11 +278,30 @@ impl Shared {
     }
     // ANCHOR_END: worker
 
+    // ANCHOR: wake_a_worker
+    /// A notify is a system call, so there is one at a time, and only for a worker that sleeps.
+    /// That worker calls this again as it takes a job, for the jobs that came while it was waking.
+    fn wake_a_worker(&self, state: &mut State) {
+        if !state.jobs.is_empty() && state.asleep > 0 && !state.waking {
+            state.waking = true;
+            self.available.notify_one();
+        }
+    }
+    // ANCHOR_END: wake_a_worker
+
     // ANCHOR: wait_idle
     fn wait_idle(&self) {
         let mut state = self.state.lock().unwrap();
+        state.watching += 1;
         while !state.is_idle() {
             state = self.idle.wait(state).unwrap();
+        }
+        state.watching -= 1;
+    }
+
+    fn announce_if_idle(&self, state: &State) {
+        if state.watching > 0 && state.is_idle() {
+            self.idle.notify_all();
         }
     }
     // ANCHOR_END: wait_idle

@@ -98,6 +98,7 @@ impl Job {
     // ANCHOR_END: run
 
     /// Runs the job between `hooks`, which also get a panic that no handle will see. Never unwinds.
+    #[inline]
     pub(crate) fn run_with(mut self, hooks: &Hooks) -> Ending {
         match self.work.take() {
             Some(Work::Plain(closure)) => {
@@ -119,6 +120,13 @@ impl Job {
     /// Drops a job whose task was revoked. No user code is left in it, so a lock may be held.
     pub(crate) fn drop_revoked(mut self) {
         self.work = None;
+    }
+
+    /// Cancels a job that has a handle, as [`Task::revoke`] does. A lock may be held.
+    pub(crate) fn revoke(self) -> Option<Closure> {
+        let closure = self.task().expect("the job has a handle").revoke();
+        self.drop_revoked();
+        closure
     }
 
     /// The job's own token. A plain job has none, and sees that of the thread that runs it.
@@ -146,11 +154,19 @@ fn erase<T: Send + 'static>(closure: impl FnOnce() -> T + Send + 'static) -> Clo
 // ANCHOR: drop
 /// However a job is lost, it passes through here, so every handle resolves (guarantee 3).
 impl Drop for Job {
+    #[inline]
     fn drop(&mut self) {
-        match self.work.take() {
-            Some(Work::Plain(closure)) => discard(closure),
-            Some(Work::Tracked(task)) => _ = task.cancel(),
-            None => {}
+        if let Some(work) = self.work.take() {
+            work.abandon();
+        }
+    }
+}
+
+impl Work {
+    fn abandon(self) {
+        match self {
+            Self::Plain(closure) => discard(closure),
+            Self::Tracked(task) => _ = task.cancel(),
         }
     }
 }

@@ -55,6 +55,7 @@ mod scheduled;
 mod self_wait;
 pub mod sizing;
 mod sources;
+mod spin;
 mod sync;
 mod task;
 mod token;

@@ -55,6 +55,7 @@ pub const SOURCES: (&str, &[(&str, &str)]) = (
         "self_wait.rs",
         "sizing.rs",
         "sources.rs",
+        "spin.rs",
         "sync.rs",
         "task.rs",
         "token.rs",

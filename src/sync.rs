@@ -16,7 +16,9 @@ pub(crate) use runtime::time::Instant;
 pub(crate) use runtime::{thread, thread_local};
 
 #[cfg(feature = "check")]
-pub(crate) use poolproof_check::{cell::UnsafeCell, note, spawn_twin};
+pub(crate) use poolproof_check::{
+    cell::UnsafeCell, hint::spin_rounds, limits::in_model, note, spawn_twin,
+};
 
 /// A plain `spawn`, in a shape that shows the checker which threads are interchangeable.
 #[cfg(not(feature = "check"))]
@@ -26,6 +28,17 @@ pub(crate) fn spawn_twin<T: Send + Sync + 'static>(
     body: fn(&T),
 ) -> std::io::Result<thread::JoinHandle<()>> {
     builder.spawn(move || body(&shared))
+}
+
+#[cfg(not(feature = "check"))]
+pub(crate) const fn in_model() -> bool {
+    false
+}
+
+/// All the rounds that a spin asks for. The checker may allow fewer, and then a pass says so.
+#[cfg(not(feature = "check"))]
+pub(crate) const fn spin_rounds(wanted: u32) -> u32 {
+    wanted
 }
 
 /// Lends its pointer to a closure, as the checker's cell must in order to see each access.

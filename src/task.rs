@@ -7,7 +7,7 @@
 //!
 //! One lock, `progress`, guards it all. Whoever takes the closure out of `Queued` decides the
 //! job's fate, so a job runs or is cancelled, and never both. One condvar, `changed`, serves two
-//! predicates, so it is always notified with `notify_all`:
+//! predicates, so it is always notified with `notify_all`, and with the lock held:
 //!
 //! | Waiter | Waits until | Notified by |
 //! | --- | --- | --- |
@@ -24,7 +24,8 @@ use std::time::Duration;
 
 use crate::deadline::Deadline;
 use crate::error::{JobError, JobPanic};
-use crate::sync::{Condvar, Mutex, MutexGuard, note};
+use crate::spin;
+use crate::sync::{Mutex, MutexGuard, note};
 use crate::unwind::discard;
 
 /// A job's result with its type erased, since queues and tokens serve jobs of every type.
@@ -35,7 +36,7 @@ pub(crate) type Outcome = Result<Value, JobError>;
 // ANCHOR: task
 pub(crate) struct Task {
     progress: Mutex<Progress>,
-    changed: Condvar,
+    changed: spin::Condvar,
 }
 
 struct Progress {
@@ -80,7 +81,7 @@ impl Task {
                 token_set: false,
                 detached: false,
             }),
-            changed: Condvar::new(),
+            changed: spin::Condvar::default(),
         }
     }
 
@@ -184,9 +185,8 @@ impl Task {
         let mut progress = self.progress.lock().unwrap();
         while !ready(&progress) {
             progress = match deadline.remaining() {
-                None => self.changed.wait(progress).unwrap(),
                 Some(Duration::ZERO) => return None,
-                Some(left) => self.changed.wait_timeout(progress, left).unwrap().0,
+                left => self.changed.wait(&self.progress, progress, left),
             };
         }
         Some(progress)

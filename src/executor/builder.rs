@@ -7,8 +7,8 @@ use super::settings::{Changed, Settings};
 use super::state::{State, TerminatedHook};
 use super::{Executor, Policy, Queue, Shared};
 use crate::hooks::{Hooks, PanicHandler};
-use crate::sync::{Arc, Condvar, Mutex};
-use crate::{BuildError, CancelToken, JobPanic, ThreadFactory, sizing};
+use crate::sync::{Arc, Condvar};
+use crate::{BuildError, CancelToken, JobPanic, ThreadFactory, sizing, spin};
 
 const DEFAULT_KEEP_ALIVE: Duration = Duration::from_secs(60);
 
@@ -182,7 +182,7 @@ impl ExecutorBuilder {
         };
         settings.check(Changed::All)?;
         let shared = Arc::new(Shared {
-            state: Mutex::new(State::new(settings, self.on_terminated)),
+            state: spin::Mutex::new(State::new(settings, self.on_terminated)),
             room: Condvar::new(),
             idle: Condvar::new(),
             terminated: Condvar::new(),

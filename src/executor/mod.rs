@@ -16,6 +16,8 @@
 //! and none is idle, and no worker turns idle, nor does the last one leave, while a job is queued.
 //! So emptying the queue never makes the pool idle.
 //!
+//! The lock and `wakeup` come from `spin.rs`. They spin before they sleep, which changes no rule.
+//!
 //! User code runs only with the lock released. So no panic can poison the lock, and unwrapping it
 //! is safe.
 
@@ -39,8 +41,8 @@ pub use policy::{CustomPolicy, Policy, Queue};
 pub use stats::{RunState, Stats};
 
 use crate::hooks::Hooks;
-use crate::sync::{Arc, Condvar, Mutex, MutexGuard};
-use crate::{CancelToken, ThreadFactory};
+use crate::sync::{Arc, Condvar, MutexGuard};
+use crate::{CancelToken, ThreadFactory, spin};
 use state::State;
 
 /// A pool with a core size, a maximum size, a queue, and a policy for when all three are used up.
@@ -57,6 +59,8 @@ use state::State;
 /// A worker beyond `core` leaves once it has been idle for the keep-alive time. If a thread cannot
 /// be spawned, the job goes to an idle worker, or into the queue behind a busy one; failing that,
 /// it is refused. Whatever `max` says, a worker beyond the 10,000th cannot be spawned.
+///
+/// A worker that runs out of jobs spins for about 20 µs, and after that uses no CPU.
 ///
 /// It keeps the [eight guarantees](crate#guarantees). Share it through an `Arc`. Dropping it waits
 /// for every accepted job, unless that happens inside one of them: then it waits for the other
@@ -86,7 +90,7 @@ pub struct Executor {
 }
 
 struct Shared {
-    state: Mutex<State>,
+    state: spin::Mutex<State>,
     room: Condvar,
     idle: Condvar,
     terminated: Condvar,

@@ -121,7 +121,9 @@ impl Executor {
             let hired;
             (state, hired) = self.hire(state);
             if let Some(id) = hired? {
-                state.find_work(id);
+                if let Some(job) = state.find_work(id) {
+                    state.assign(id, job);
+                }
                 added += 1;
             }
         }

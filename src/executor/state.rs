@@ -7,9 +7,9 @@ use super::RunState;
 use super::settings::Settings;
 use super::stats::Totals;
 use super::threads::Threads;
-use crate::sync::{Arc, Condvar, VecDeque, note, thread};
+use crate::sync::{Arc, VecDeque, note, thread};
 use crate::task::Task;
-use crate::{CancelToken, Job};
+use crate::{CancelToken, Job, spin};
 
 /// The number that the thread factory was given for this worker. None is used twice.
 pub(super) type WorkerId = usize;
@@ -37,7 +37,7 @@ pub(super) struct Worker {
     pub(super) job: Option<Job>,
     /// That job's own token, if it has one, until the job ends.
     pub(super) token: Option<CancelToken>,
-    pub(super) wakeup: Arc<Condvar>,
+    pub(super) wakeup: Arc<spin::Condvar>,
     pub(super) thread: thread::ThreadId,
 }
 // ANCHOR_END: state
@@ -105,30 +105,34 @@ impl State {
     }
 
     pub(super) fn assign(&mut self, id: WorkerId, job: Job) {
-        let worker = self.workers.get_mut(&id).expect("it is on the roll");
+        let worker = self.worker(id);
         worker.token = job.token();
         worker.job = Some(job);
     }
     // ANCHOR_END: hand_over
 
     // ANCHOR: find_work
-    /// Decides what comes next for a worker that is new, or is done with its job.
-    pub(super) fn find_work(&mut self, id: WorkerId) {
+    /// Decides what comes next for a worker that is new, or is done with its job. If that is a
+    /// queued job, the job is the worker's from now on.
+    #[inline]
+    pub(super) fn find_work(&mut self, id: WorkerId) -> Option<Job> {
         if self.workers.len() > self.settings.max {
             note!("worker {id} is beyond `max`, and leaves");
             self.workers.remove(&id);
         // The queue comes before the run state, so that a shutdown strands no accepted job.
         } else if let Some(job) = self.queue.pop_front() {
             note!("worker {id} gets the oldest queued job");
-            self.assign(id, job);
+            self.worker(id).token = job.token();
+            return Some(job);
         } else if self.run_state == RunState::Running {
             note!("worker {id} is idle");
-            self.workers.get_mut(&id).expect("it is on the roll").token = None;
+            self.worker(id).token = None;
             self.idle.push_back(id);
         } else {
             note!("worker {id} has no more to do, and leaves");
             self.workers.remove(&id);
         }
+        None
     }
     // ANCHOR_END: find_work
 
@@ -168,6 +172,11 @@ impl State {
         let mut places = (0..length.div_ceil(2)).flat_map(|front| [front, length - 1 - front]);
         let place = places.find(|&place| self.queue[place].belongs_to(task))?;
         self.queue.remove(place)
+    }
+
+    #[inline]
+    fn worker(&mut self, id: WorkerId) -> &mut Worker {
+        self.workers.get_mut(&id).expect("it is on the roll")
     }
 
     pub(super) fn active(&self) -> usize {

@@ -9,11 +9,11 @@ use std::{io, mem};
 
 use super::state::{State, Worker, WorkerId};
 use super::{Executor, Locked};
-use crate::ThreadSpec;
 use crate::factory::MAX_WORKERS;
 use crate::sync::thread::{self, JoinHandle, ThreadId};
-use crate::sync::{Arc, Condvar, note};
+use crate::sync::{Arc, note};
 use crate::unwind::discard;
+use crate::{ThreadSpec, spin};
 
 #[derive(Default)]
 pub(super) struct Threads {
@@ -73,7 +73,7 @@ impl Executor {
     }
 
     fn spawn(&self, state: &mut State, id: WorkerId, spec: ThreadSpec) -> io::Result<()> {
-        let wakeup = Arc::new(Condvar::new());
+        let wakeup = Arc::new(spin::Condvar::default());
         let (shared, own_wakeup) = (Arc::clone(&self.shared), Arc::clone(&wakeup));
         let handle = spec.spawn(move || {
             shared.stop.clone().lend(|| shared.work(id, &own_wakeup));

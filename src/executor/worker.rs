@@ -5,40 +5,51 @@ use std::time::Duration;
 use super::state::WorkerId;
 use super::{Locked, RunState, Shared, threads};
 use crate::deadline::Deadline;
-use crate::sync::{Condvar, note};
+use crate::sync::note;
+use crate::{Job, spin};
 
 impl Shared {
     // ANCHOR: worker
-    pub(super) fn work(&self, id: WorkerId, wakeup: &Condvar) {
+    pub(super) fn work(&self, id: WorkerId, wakeup: &spin::Condvar) {
         let mut timer = IdleTimer::STOPPED;
         let mut state = self.state.lock().unwrap();
         while let Some(worker) = state.workers.get_mut(&id) {
             if let Some(job) = worker.job.take() {
                 note!("picks up its job");
-                drop(state);
-                let ending = job.run_with(&self.hooks);
+                state = self.run_from(job, state, id);
                 timer = IdleTimer::STOPPED;
-                state = self.state.lock().unwrap();
-                note!("is done with the job");
-                state.totals.count(ending);
-                state.find_work(id);
-                self.wake_submitters(&state);
-                if state.sleepers.on_idle > 0 && state.is_idle() {
-                    self.idle.notify_all();
-                }
             } else {
                 // The verdict and the leaving are one step. So a job handed over during the wait
                 // is seen first, and two workers cannot both take themselves for the spare one.
                 match timer.remaining(state.idle_limit()) {
-                    None => state = wakeup.wait(state).unwrap(),
                     Some(Duration::ZERO) => state.expire(id),
-                    Some(left) => state = wakeup.wait_timeout(state, left).unwrap().0,
+                    left => state = wakeup.wait(&self.state, state, left),
                 }
             }
         }
         self.leave(state, id);
     }
     // ANCHOR_END: worker
+
+    // ANCHOR: run_from
+    /// Runs `first` and then queued jobs. One hold of the lock ends a job and takes the next.
+    fn run_from<'a>(&'a self, first: Job, mut state: Locked<'a>, id: WorkerId) -> Locked<'a> {
+        let mut next = Some(first);
+        while let Some(job) = next {
+            drop(state);
+            let ending = job.run_with(&self.hooks);
+            state = self.state.lock().unwrap();
+            note!("is done with the job");
+            state.totals.count(ending);
+            next = state.find_work(id);
+            self.wake_submitters(&state);
+        }
+        if state.sleepers.on_idle > 0 && state.is_idle() {
+            self.idle.notify_all();
+        }
+        state
+    }
+    // ANCHOR_END: run_from
 
     fn leave(&self, mut state: Locked<'_>, id: WorkerId) {
         if state.run_state != RunState::Running {

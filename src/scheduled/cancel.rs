@@ -58,9 +58,6 @@ impl State {
         let job = self.withdraw(key)?;
         note!("takes the job out of the queue");
         self.totals.cancelled += 1;
-        let token = job.token().expect("a job with no handle is always due");
-        let closure = token.task.revoke();
-        job.drop_revoked();
-        closure
+        job.revoke()
     }
 }

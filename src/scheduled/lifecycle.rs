@@ -154,13 +154,15 @@ impl Shared {
 
     fn wait_idle(&self) {
         let mut state = self.state.lock().unwrap();
+        state.watching += 1;
         while state.unfinished > 0 {
             state = self.idle.wait(state).unwrap();
         }
+        state.watching -= 1;
     }
 
     pub(super) fn announce_if_idle(&self, state: &State) {
-        if state.unfinished == 0 {
+        if state.watching > 0 && state.unfinished == 0 {
             self.idle.notify_all();
         }
     }

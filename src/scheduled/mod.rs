@@ -215,7 +215,7 @@ impl ScheduledPool {
             self.shared.state.lock().unwrap().totals.rejected += 1;
             return Err(Rejected::new(RejectReason::ZeroPeriod, series.into_job()));
         }
-        let key = self.enqueue(initial_delay, Entry::Periodic(series))?;
+        let key = self.enqueue(initial_delay, Entry::Periodic(Box::new(series)))?;
         Ok(handle.owned_by(Ticket::new(&self.shared, key)))
     }
 

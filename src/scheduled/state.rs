@@ -21,6 +21,8 @@ pub(super) struct State {
     pub(super) alarm: Option<Alarm>,
     /// What `wait_idle` waits for: one-shot jobs that are running, or will be due some day.
     pub(super) unfinished: usize,
+    /// How many threads are in `wait_idle`. A notify costs a system call even if none is.
+    pub(super) watching: usize,
     /// Workers that have not left. None leaves before a shutdown.
     pub(super) live: usize,
     pub(super) run_state: RunState,
@@ -39,7 +41,8 @@ pub(super) struct Key {
 
 pub(super) enum Entry {
     Once(Job),
-    Periodic(Series),
+    /// Boxed, or every entry would be twice the size.
+    Periodic(Box<Series>),
 }
 
 /// A sleeping worker's promise to look at the queue at `rings`.
@@ -60,6 +63,7 @@ impl State {
             running: BTreeMap::new(),
             alarm: None,
             unfinished: 0,
+            watching: 0,
             live: workers,
             run_state: RunState::Running,
             totals: Totals::default(),

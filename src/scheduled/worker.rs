@@ -78,7 +78,7 @@ impl Shared {
     }
 
     // ANCHOR: run_periodic
-    fn run_periodic(&self, key: Key, mut series: Series) -> (Locked<'_>, Ending) {
+    fn run_periodic(&self, key: Key, mut series: Box<Series>) -> (Locked<'_>, Ending) {
         let result = series.run_once();
         let mut state = self.state.lock().unwrap();
         // The look and the requeueing are one step, so no cancel can fall between them.

@@ -39,6 +39,7 @@ mod sources;
 mod stealing;
 mod sync;
 mod timer;
+mod tuning;
 
 use std::sync::LazyLock;
 
@@ -75,6 +76,7 @@ pub fn all() -> &'static [Model] {
             timer::models(),
             forkjoin::models(),
             stealing::models(),
+            tuning::models(),
             cases::models(),
         ];
         folders.into_iter().flatten().collect()

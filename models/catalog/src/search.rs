@@ -42,7 +42,7 @@ impl Search {
         Search { panics, ..self }
     }
 
-    /// Sets the fault budgets, for every engine and for replay.
+    /// Sets the fault budgets or the spin rounds, for every engine and for replay.
     pub(crate) fn faults(self, faults: Tune) -> Self {
         Search { faults, ..self }
     }

@@ -1,11 +1,14 @@
 //! One test for each model and engine. A bug's test passes when the checker finds the bug.
 //!
 //! `cargo test lost_wakeup -- --nocapture` prints the reports of one bug and its fix.
-//! `cargo test -- --ignored` runs the deeper searches.
+//! `cargo test -- --ignored` runs the deeper searches, and those with spins.
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use poolproof_check::{Checker, Engine, Failure, Memory, Report, Schedule};
-use poolproof_models::Model;
+use poolproof_check::{Checker, Engine, Failure, Memory, Reason, Report, Schedule, Verdict};
+use poolproof_models::{Kind, Model};
+
+/// Each of these spins somewhere, if only in a handle.
+const SOUND_POOLS: [&str; 4] = ["fixed", "executor", "scheduled", "forkjoin"];
 
 fn main() -> std::process::ExitCode {
     let mut arguments = Arguments::from_args();
@@ -25,6 +28,10 @@ fn main() -> std::process::ExitCode {
         }
         for (engine, checker) in model.deep_checkers() {
             trials.push(trial(engine, "_deep", checker).with_ignored_flag(true));
+        }
+        if model.kind() == Kind::Guarantee && SOUND_POOLS.contains(&model.pool()) {
+            let name = format!("{}::spinning", model.name()).replace('-', "_");
+            trials.push(Trial::test(name, || check_spinning(model)).with_ignored_flag(true));
         }
     }
     libtest_mimic::run(&arguments, trials).exit_code()
@@ -48,6 +55,23 @@ fn check(model: &Model, checker: &Checker, print: bool) -> Result<(), Failed> {
         // A schedule says who moves, not which store a load sees.
         Some(failure) if report.memory() == Memory::Sc => replays(model, failure),
         _ => Ok(()),
+    }
+}
+
+/// With a round of each spin, and one preemption or as many as the model's outcomes need.
+fn check_spinning(model: &Model) -> Result<(), Failed> {
+    let checker = model.checker(Engine::ShuttleDfs).spin_rounds(1);
+    let mut reports = (1..=3).map(|bound| model.run(&checker.clone().max_preemptions(bound)));
+    let reached_all = |report: &Report| {
+        !matches!(
+            report.verdict(),
+            Verdict::Inconclusive(Reason::NotReached { .. })
+        )
+    };
+    match reports.find(reached_all) {
+        Some(report) if report.passed() => Ok(()),
+        Some(report) => Err(report.into()),
+        None => Err("three preemptions do not reach the model's outcomes".into()),
     }
 }
 

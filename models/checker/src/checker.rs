@@ -80,6 +80,13 @@ impl Checker {
         self
     }
 
+    /// The most rounds that [`hint::spin_rounds`](crate::hint::spin_rounds) gives. The default is 0,
+    /// so such a spin goes straight to its sleep.
+    pub fn spin_rounds(mut self, rounds: u32) -> Self {
+        self.0.spin_rounds = rounds;
+        self
+    }
+
     /// The length at which an execution is taken never to end. The default is 10,000 steps.
     pub fn max_steps(mut self, steps: usize) -> Self {
         self.0.max_steps = steps;

@@ -1,11 +1,37 @@
-//! `std::hint`'s word to the scheduler.
+//! What a spin tells the scheduler.
+
+use crate::{Caveat, runtime};
 
 /// [`std::hint::spin_loop`]. In a model it is the same as [`yield_now`](crate::thread::yield_now).
 #[track_caller]
 pub fn spin_loop() {
-    if crate::runtime::in_model() {
+    if runtime::in_model() {
         crate::thread::yield_now()
     } else {
         std::hint::spin_loop()
     }
+}
+
+/// How many of `wanted` rounds to spin before a sleep. Each round multiplies the schedules, so a
+/// model gets at most [`Checker::spin_rounds`](crate::Checker::spin_rounds), and a pass
+/// [says](Caveat::SpinRounds) if that was fewer. Outside a model it is `wanted`.
+///
+/// ```
+/// use poolproof_check::{Caveat, Checker, hint::spin_rounds};
+///
+/// assert_eq!(spin_rounds(100), 100);
+/// let report = Checker::new().spin_rounds(2).run(|| assert_eq!(spin_rounds(100), 2));
+/// assert_eq!(report.caveats(), [Caveat::SpinRounds]);
+/// ```
+#[must_use]
+pub fn spin_rounds(wanted: u32) -> u32 {
+    if !runtime::in_model() {
+        return wanted;
+    }
+    runtime::with(|world| {
+        if wanted > world.lens.spin_rounds {
+            world.settings.caveats.add(Caveat::SpinRounds);
+        }
+        wanted.min(world.lens.spin_rounds)
+    })
 }

@@ -29,6 +29,7 @@ pub struct Schedule {
     pub(crate) fingerprint: u64,
     pub(crate) moves: Vec<Move>,
     pub(crate) fine: bool,
+    pub(crate) spin_rounds: u32,
     pub(crate) spin_marks: Vec<usize>,
     pub(crate) watch_marks: Vec<usize>,
     pub(crate) endless: bool,
@@ -78,6 +79,7 @@ impl Schedule {
             fingerprint: fingerprint(trail),
             moves: trail.iter().map(|step| step.made).collect(),
             fine: lens.fine,
+            spin_rounds: lens.spin_rounds,
             spin_marks: lens.spins.marks(),
             watch_marks: lens.watched.marks(),
             endless,
@@ -88,6 +90,7 @@ impl Schedule {
     pub(crate) fn lens(&self) -> Lens {
         Lens {
             fine: self.fine,
+            spin_rounds: self.spin_rounds,
             spins: Lines::from_marks(&self.spin_marks),
             watched: Lines::from_marks(&self.watch_marks),
             twins: false,
@@ -97,11 +100,13 @@ impl Schedule {
     /// All that follows the moves.
     pub(crate) fn options(&self) -> String {
         let fine = self.fine.then(|| "-N".to_owned());
+        let rounds = (self.spin_rounds > 0).then(|| format!("-P{}", self.spin_rounds));
         let spins = self.spin_marks.iter().map(|mark| format!("-L{mark}"));
         let watched = self.watch_marks.iter().map(|mark| format!("-D{mark}"));
         let endless = self.endless.then(|| "-R".to_owned());
         let marks = spins.chain(watched);
-        fine.into_iter().chain(marks).chain(endless).collect()
+        let settings = fine.into_iter().chain(rounds);
+        settings.chain(marks).chain(endless).collect()
     }
 }
 
@@ -185,6 +190,7 @@ impl FromStr for Schedule {
             fingerprint,
             moves,
             fine: false,
+            spin_rounds: 0,
             spin_marks: Vec::new(),
             watch_marks: Vec::new(),
             endless: false,
@@ -200,6 +206,9 @@ impl FromStr for Schedule {
                 ("R", ..) => schedule.endless = true,
                 (_, Some(mark), _) => schedule.spin_marks.push(mark),
                 (_, _, Some(mark)) => schedule.watch_marks.push(mark),
+                _ if let Some(Ok(rounds)) = option.strip_prefix('P').map(str::parse) => {
+                    schedule.spin_rounds = rounds;
+                }
                 _ => {
                     let why = format!("`-{}` is not an option", option.escape_debug());
                     return Err(ScheduleError::malformed(schedule.moves.len() + 1, why));

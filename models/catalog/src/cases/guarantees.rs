@@ -8,7 +8,7 @@ use poolproof_check::{Checker, reached, thread};
 use crate::entry::Property;
 use crate::listing::Listing;
 use crate::probes::gate;
-use crate::properties::Pool;
+use crate::properties::{Pool, jobs};
 use crate::search::{Search, Tune, preemptions};
 use crate::{Model, Outcomes};
 
@@ -34,7 +34,7 @@ pub(super) fn models() -> Vec<Model> {
 
 fn next_job_on<P: Pool>(pool: &'static str, make: fn() -> P) -> Model {
     let search = Search::new().bound(Loom, preemptions::<1>, preemptions::<2>);
-    next_job().model(&format!("{pool}-"), pool, make, search.weak_memory())
+    jobs::next_job().model(&format!("{pool}-"), pool, make, search.weak_memory())
 }
 
 fn on_executor(property: Property<ExecutorBuilder>, search: Search) -> Model {
@@ -44,28 +44,6 @@ fn on_executor(property: Property<ExecutorBuilder>, search: Search) -> Model {
 /// At most `N` preemptions, and no spurious wakeup.
 fn undisturbed<const N: usize>(checker: Checker) -> Checker {
     checker.max_preemptions(N).spurious_wakeups(0)
-}
-
-fn next_job<P: Pool>() -> Property<P> {
-    // ANCHOR: next_job
-    fn scenario(pool: impl Pool) {
-        for round in 0..2 {
-            let handle = pool.submit(move || round).unwrap();
-            assert_eq!(handle.join().unwrap(), round);
-        }
-    }
-    // ANCHOR_END: next_job
-    Property {
-        name: "job-as-worker-rests",
-        summary: "A job that comes as the only worker goes to sleep is not missed",
-        story: "Each job is submitted the moment that the last has ended, while the worker is on \
-                its way to sleep. loom searches this with weak memory, where the submitter and the \
-                worker could each miss the other's write.",
-        checks: &[2],
-        outcomes: Outcomes::One("every schedule must run both jobs"),
-        scenario,
-        listing: Listing::of(SOURCE, &["next_job"]),
-    }
 }
 
 fn promised_once() -> Property<ExecutorBuilder> {

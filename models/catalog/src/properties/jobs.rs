@@ -136,3 +136,25 @@ pub(crate) fn cancel<P: Pool>() -> Property<P> {
         listing: Listing::of(SOURCE, &["cancel"]),
     }
 }
+
+pub(crate) fn next_job<P: Pool>() -> Property<P> {
+    // ANCHOR: next_job
+    fn scenario(pool: impl Pool) {
+        for round in 0..2 {
+            let handle = pool.submit(move || round).unwrap();
+            assert_eq!(handle.join().unwrap(), round);
+        }
+    }
+    // ANCHOR_END: next_job
+    Property {
+        name: "job-as-worker-rests",
+        summary: "A job that comes as the only worker goes to sleep is not missed",
+        story: "Each job is submitted the moment that the last has ended, while the worker is on \
+                its way to sleep. loom searches this with weak memory, where the submitter and the \
+                worker could each miss the other's write.",
+        checks: &[2],
+        outcomes: Outcomes::One("every schedule must run both jobs"),
+        scenario,
+        listing: Listing::of(SOURCE, &["next_job"]),
+    }
+}

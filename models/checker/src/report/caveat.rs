@@ -12,6 +12,8 @@ pub enum Caveat {
     HashOrder,
     /// The model read [`SystemTime`](crate::time::SystemTime).
     SystemClock,
+    /// A spin was given [fewer rounds](crate::Checker::spin_rounds) than it asked for.
+    SpinRounds,
 }
 
 impl fmt::Display for Caveat {
@@ -22,6 +24,9 @@ impl fmt::Display for Caveat {
             }
             Self::HashOrder => "the order of a HashMap or HashSet, of which only one was tried",
             Self::SystemClock => "a SystemTime that is set back or forward",
+            Self::SpinRounds => {
+                "the rounds of a spin before a sleep, beyond those that `spin_rounds` allows"
+            }
         })
     }
 }
@@ -36,7 +41,12 @@ impl Caveats {
     }
 
     pub(crate) fn list(&self) -> Vec<Caveat> {
-        let all = [Caveat::ArcCounts, Caveat::HashOrder, Caveat::SystemClock];
+        let all = [
+            Caveat::ArcCounts,
+            Caveat::HashOrder,
+            Caveat::SystemClock,
+            Caveat::SpinRounds,
+        ];
         let applies = |caveat: &Caveat| self.0.load(Relaxed) & 1 << *caveat as u8 != 0;
         all.into_iter().filter(applies).collect()
     }

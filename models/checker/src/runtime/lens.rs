@@ -16,6 +16,8 @@ pub(crate) struct Lens {
     pub(crate) spins: Lines,
     /// Lines that make an `Arc` for which it matters who drops it last, marked by `Arc`s made.
     pub(crate) watched: Lines,
+    /// The most rounds that [`spin_rounds`](crate::hint::spin_rounds) gives.
+    pub(crate) spin_rounds: u32,
     /// [Twins](super::twins) start in one order only. No schedule is recorded under such a lens.
     pub(crate) twins: bool,
 }

@@ -33,6 +33,7 @@ impl Task {
             faults: settings.faults,
             lens: Lens {
                 fine: !settings.reduce,
+                spin_rounds: settings.spin_rounds,
                 ..Lens::default()
             },
             settings: Arc::new(settings),

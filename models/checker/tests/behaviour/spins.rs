@@ -3,9 +3,9 @@
 use poolproof_check::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use poolproof_check::sync::{Arc, Mutex};
 use poolproof_check::time::Instant;
-use poolproof_check::{Checker, FailureKind, Verdict, hint, thread};
+use poolproof_check::{Caveat, Checker, FailureKind, Verdict, hint, thread};
 
-use crate::support::{MOMENT, ends, ends_under, fails, spawn_with};
+use crate::support::{MOMENT, ends, ends_under, fails, failure, spawn_with};
 
 /// A spin shows itself by running out of steps, so a low limit keeps these tests quick.
 fn impatient() -> Checker {
@@ -121,4 +121,36 @@ fn a_bug_behind_a_spin_is_found() {
         while !ready.load(SeqCst) {}
         assert!(data.load(SeqCst), "too soon");
     });
+}
+
+/// Fails only if it is given a round, and another thread moves during it.
+fn trusts_a_round() {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raiser = spawn_with(&flag, |flag| flag.store(true, SeqCst));
+    let before = flag.load(SeqCst);
+    for _ in 0..hint::spin_rounds(2) {
+        assert_eq!(flag.load(SeqCst), before);
+    }
+    raiser.join().unwrap();
+}
+
+#[test]
+fn a_pass_says_that_it_cut_a_spin_short() {
+    let skipped = Checker::new().run(trusts_a_round);
+    assert!(skipped.passed());
+    assert_eq!(skipped.caveats(), [Caveat::SpinRounds]);
+    assert!(skipped.to_string().contains("Not modelled: the rounds"));
+
+    let whole = Checker::new().spin_rounds(3);
+    let whole = whole.run(|| assert_eq!(hint::spin_rounds(2), 2));
+    assert!(whole.passed() && whole.caveats().is_empty());
+}
+
+#[test]
+fn a_schedule_carries_its_spin_rounds() {
+    let found = Checker::new().spin_rounds(1).run(trusts_a_round);
+    let schedule = failure(&found).schedule().unwrap().to_string();
+    assert!(schedule.ends_with("-P1"), "{schedule}");
+    let replayed = Checker::new().replay(&schedule.parse().unwrap(), trusts_a_round);
+    assert_eq!(failure(&replayed.unwrap()).kind(), FailureKind::Assertion);
 }

@@ -46,6 +46,10 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     max_preemptions: Option<usize>,
 
+    /// Let a thread spin for up to N rounds before it sleeps [default: the model's, mostly 0]
+    #[arg(long, value_name = "N")]
+    spin_rounds: Option<u32>,
+
     /// How many schedules shuttle-pct or shuttle-random tries
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<u64>::new().range(1..))]
     samples: Option<u64>,
@@ -88,6 +92,9 @@ impl Options {
         let mut checker = model.checker(self.engine.unwrap_or_else(|| default_engine(model)));
         if let Some(bound) = self.max_preemptions {
             checker = checker.max_preemptions(bound);
+        }
+        if let Some(rounds) = self.spin_rounds {
+            checker = checker.spin_rounds(rounds);
         }
         if let Some(samples) = self.samples {
             checker = checker.samples(samples);
@@ -150,6 +157,7 @@ fn print_line(search: &Search, name_width: usize, console: &mut Console) -> io::
 /// A pass says little without its engine, memory model and fault budgets, which no line has room for.
 fn print_assumptions(searches: &[Search], console: &mut Console) -> io::Result<()> {
     let mut passes = BTreeMap::<String, u64>::new();
+    let mut caveats = BTreeMap::<String, u64>::new();
     for report in searches
         .iter()
         .map(|search| &search.report)
@@ -159,9 +167,18 @@ fn print_assumptions(searches: &[Search], console: &mut Console) -> io::Result<(
         *passes
             .entry(format!("{engine}, {memory} memory, up to {faults}"))
             .or_default() += 1;
+        for caveat in report.caveats() {
+            *caveats.entry(caveat.to_string()).or_default() += 1;
+        }
     }
     for (assumptions, number) in passes {
         console.row(&format!("{number} passed: "), &format!("{assumptions}."))?;
+    }
+    for (caveat, number) in caveats {
+        console.row(
+            &format!("Not modelled in {number}: "),
+            &format!("{caveat}."),
+        )?;
     }
     Ok(())
 }

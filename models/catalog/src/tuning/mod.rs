@@ -1,0 +1,14 @@
+//! Tricks for speed: two that are wrong, and the sound pools with their spins turned on.
+
+mod sleep_after_spin;
+mod spinning;
+mod wakeup_not_passed_on;
+
+use crate::Model;
+use crate::entry::Bug;
+
+pub(crate) fn models() -> Vec<Model> {
+    let bugs = [wakeup_not_passed_on::entry(), sleep_after_spin::entry()];
+    let models = bugs.into_iter().flat_map(Bug::models);
+    models.chain(spinning::models()).collect()
+}

@@ -1,0 +1,133 @@
+//! Waiting for a moment without sleeping, since a sleep and its wakeup cost many short jobs.
+//!
+//! The two types here keep the rules of std's, so the code that uses them reads the same.
+//!
+//! A model skips the spins unless `Checker::spin_rounds` asks for them. Even then it skips the
+//! [`pause`] itself, which changes nothing: a search already stops each thread for any length of time.
+
+use std::ops::Deref;
+use std::sync::LockResult;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{hint, thread};
+
+use crate::sync::{self, MutexGuard, in_model, spin_rounds};
+
+/// Long enough for the lock's holder to get through a burst of short jobs undisturbed.
+const BACK_OFF: Duration = Duration::from_micros(4);
+const LOCK_TRIES: u32 = 12;
+/// About what it costs to fall asleep and be woken, so a spin in vain at most doubles that.
+const SPIN: Duration = Duration::from_micros(20);
+/// The thread that is awaited may need this core, so a longer pause offers it.
+const YIELD_AFTER: Duration = BACK_OFF;
+
+/// A mutex whose losers stand back. Threads that retry at once pull its cache line to and fro.
+pub(crate) struct Mutex<T>(sync::Mutex<T>);
+
+impl<T> Mutex<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(sync::Mutex::new(value))
+    }
+
+    // ANCHOR: lock
+    #[inline]
+    #[track_caller]
+    pub(crate) fn lock(&self) -> LockResult<MutexGuard<'_, T>> {
+        for _ in 0..spin_rounds(LOCK_TRIES) {
+            if let Ok(guard) = self.0.try_lock() {
+                return Ok(guard);
+            }
+            pause(BACK_OFF, || false);
+        }
+        self.0.lock()
+    }
+    // ANCHOR_END: lock
+}
+
+impl<T> Deref for Mutex<T> {
+    type Target = sync::Mutex<T>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+/// A condvar that spins before it sleeps, and makes no system call while nobody sleeps.
+///
+/// It must be notified with the lock held. Its counts are then plain data under that lock, and the
+/// checker need not see them. They are atomics only so that a spin can peek.
+#[derive(Default)]
+pub(crate) struct Condvar {
+    inner: sync::Condvar,
+    notifies: AtomicU32,
+    sleepers: AtomicU32,
+}
+
+impl Condvar {
+    // ANCHOR: wait
+    /// `guard` must hold `mutex`. The timeout, if there is one, starts after the spin.
+    #[track_caller]
+    pub(crate) fn wait<'a, T>(
+        &self,
+        mutex: &'a sync::Mutex<T>,
+        mut guard: MutexGuard<'a, T>,
+        timeout: Option<Duration>,
+    ) -> MutexGuard<'a, T> {
+        if spin_rounds(1) > 0 {
+            let before = self.notifies.load(Relaxed);
+            let was_notified = || self.notifies.load(Relaxed) != before;
+            drop(guard);
+            pause(SPIN, was_notified);
+            guard = mutex.lock().unwrap();
+            // Only this look counts. A notify may have come since the pause took its last one.
+            if was_notified() {
+                return guard;
+            }
+        }
+        self.sleepers.fetch_add(1, Relaxed);
+        guard = match timeout {
+            None => self.inner.wait(guard).unwrap(),
+            Some(left) => self.inner.wait_timeout(guard, left).unwrap().0,
+        };
+        self.sleepers.fetch_sub(1, Relaxed);
+        guard
+    }
+    // ANCHOR_END: wait
+
+    #[track_caller]
+    pub(crate) fn notify_one(&self) {
+        if self.tell_spinners_and_count_sleepers() > 0 {
+            self.inner.notify_one();
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn notify_all(&self) {
+        if self.tell_spinners_and_count_sleepers() > 0 {
+            self.inner.notify_all();
+        }
+    }
+
+    fn tell_spinners_and_count_sleepers(&self) -> u32 {
+        // The lock makes the two halves one step, for less than a `fetch_add` costs.
+        let notifies = self.notifies.load(Relaxed);
+        self.notifies.store(notifies.wrapping_add(1), Relaxed);
+        self.sleepers.load(Relaxed)
+    }
+}
+
+/// Keeps the thread busy for `length`, or until `is_over`.
+#[cold]
+fn pause(length: Duration, is_over: impl Fn() -> bool) {
+    if in_model() {
+        return;
+    }
+    let start = Instant::now();
+    while !is_over() {
+        match start.elapsed() {
+            spent if spent >= length => return,
+            spent if spent >= YIELD_AFTER => thread::yield_now(),
+            _ => hint::spin_loop(),
+        }
+    }
+}
