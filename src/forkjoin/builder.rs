@@ -97,7 +97,7 @@ impl ForkJoinBuilder {
         };
         for index in 0..workers {
             let shared = Arc::clone(&pool.shared);
-            let body = move || _ = shared.stop.clone().lend(|| Worker::work(shared, index));
+            let body = move || _ = shared.stop.clone().lend(|| Worker::live(shared, index));
             let thread = self.factory.spawn(index, body);
             pool.threads.push(thread.map_err(BuildError::Spawn)?);
         }

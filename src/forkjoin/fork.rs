@@ -26,10 +26,10 @@ use crate::unwind::{attempt, discard};
 /// # Ok::<(), poolproof::BuildError>(())
 /// ```
 pub fn fork<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Fork<T> {
-    let pool = match Worker::current() {
+    let pool = Worker::with_current(|worker| match worker {
         Some(worker) => Arc::clone(&worker.pool),
         None => Arc::clone(&ForkJoinPool::common().shared),
-    };
+    });
     let result = Mutex::new(None);
     let outcome = Arc::new(Outcome { pool, result });
     let theirs = Arc::clone(&outcome);
@@ -43,10 +43,10 @@ pub fn fork<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Fork
 
 /// Forks from any thread. The pool must be the common one, or have a worker that is inside a job.
 pub(super) fn fork_in(pool: &Arc<Shared>, work: Work<'static>) -> Arc<Node> {
-    match Worker::current_in(pool) {
+    Worker::with_current_in(pool, |worker| match worker {
         Some(worker) => worker.fork(work),
         None => pool.post(pool.state.lock().unwrap(), work),
-    }
+    })
 }
 
 /// A job from [`fork`], to be joined on any thread.
@@ -79,10 +79,10 @@ impl<T> Fork<T> {
     ///
     /// If the job did.
     pub fn join(self) -> T {
-        match Worker::current_in(&self.outcome.pool) {
+        Worker::with_current_in(&self.outcome.pool, |worker| match worker {
             Some(worker) => worker.join(&self.node),
             None => self.node.wait(),
-        }
+        });
         let result = self.outcome.result.lock().unwrap().take();
         let result = result.expect("a fork that has ended has a result");
         result.unwrap_or_else(|panic| resume(panic))

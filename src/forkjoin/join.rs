@@ -3,8 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::ForkJoinPool;
-use super::node::{Work, erase_lifetime};
-use super::parcel::Parcel;
+use super::loan::{Loan, as_work};
 use super::worker::Worker;
 use crate::JobPanic;
 use crate::sync::{note, resume_unwind};
@@ -15,6 +14,10 @@ use crate::unwind::{attempt, discard};
 /// If nobody has taken `b` by the time `a` ends, it runs here too, so neither may wait for the
 /// other. While it waits for a stolen `b`, this thread runs nothing but forks that `b` made. A lock
 /// held across `join` is therefore safe unless `a`, `b` or one of their forks wants it.
+///
+/// The offer may come late. A worker that keeps taking its own forks back, while an older one finds
+/// no thief, holds `b` back. It offers `b` at the next `join` that starts either half here and
+/// finds those older forks gone. Until then no other worker can start `b`, even an idle one.
 ///
 /// Outside a [`ForkJoinPool`], both run on the [common](ForkJoinPool::common) one.
 ///
@@ -40,14 +43,19 @@ pub fn join<A: Send, B: Send>(
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     on_a_worker(|worker| {
-        let run_both = |b| {
-            let b = worker.fork(b);
-            let a = attempt(a);
-            worker.join(&b);
-            a
+        let b = Loan::new(b);
+        let half = worker.halves.link(&b);
+        // SAFETY: `attempt` stops `a` from unwinding past the release.
+        unsafe { worker.hold(&half) };
+        let a = attempt(a);
+        let b = if worker.release(&half) {
+            // SAFETY: no other thread has seen `b`.
+            unsafe { b.call() }
+        } else {
+            // SAFETY: `b` became a fork, and that has been joined.
+            unsafe { b.result() }
         };
-        // SAFETY: `attempt` stops `a` from unwinding past the join, which waits for `b`.
-        match unsafe { lend(b, run_both) } {
+        match (a, b) {
             (Ok(a), Ok(b)) => (a, b),
             (Ok(a), Err(panic)) => {
                 discard(a);
@@ -75,56 +83,39 @@ impl ForkJoinPool {
     /// If `job` does.
     // ANCHOR: invoke
     pub fn invoke<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
-        if Worker::current_in(&self.shared).is_some() {
+        if Worker::is_current_in(&self.shared) {
             return job();
         }
-        let run = |work: Work<'static>| {
-            let state = self.shared.state.lock().unwrap();
-            if state.shut_down {
-                note!("finds the pool shut down, and runs the job itself");
-                drop(state);
-                work();
-            } else {
-                self.shared.post(state, work).wait();
-            }
+        let state = self.shared.state.lock().unwrap();
+        if state.shut_down {
+            note!("finds the pool shut down, and runs the job itself");
+            drop(state);
+            return job();
+        }
+        let job = Loan::new(job);
+        // SAFETY: `wait` returns only when the work has ended, and does not unwind.
+        let result = unsafe {
+            self.shared.post(state, as_work(&job)).wait();
+            job.result()
         };
-        // SAFETY: both branches return only when the work has ended, and neither unwinds.
-        let ((), result) = unsafe { lend(job, run) };
         result.unwrap_or_else(|panic| resume(panic))
     }
     // ANCHOR_END: invoke
 }
 
-/// Gives `job` to `run` as if it borrowed nothing, and returns what each of them gave.
-///
-/// # Safety
-///
-/// `run` must not unwind, and the end of the work must happen before it returns.
-// ANCHOR: lend
-unsafe fn lend<T: Send, R>(
-    job: impl FnOnce() -> T + Send,
-    run: impl FnOnce(Work<'static>) -> R,
-) -> (R, Result<T, JobPanic>) {
-    let result = Parcel::empty();
-    let work = Box::new(|| {
-        let outcome = attempt(job);
-        // SAFETY: the only other access comes after the work has ended.
-        unsafe { result.put(outcome) }
-    });
-    // SAFETY: the caller promises that the work ends within `run`.
-    let ran = run(unsafe { erase_lifetime(work) });
-    // SAFETY: the work has ended.
-    (ran, unsafe { result.take() })
-}
-// ANCHOR_END: lend
-
 /// Calls `body` on this thread if it is a worker, and otherwise on one of the common pool's.
+#[inline]
 pub(super) fn on_a_worker<T: Send>(body: impl FnOnce(&Worker) -> T + Send) -> T {
-    match Worker::current() {
-        Some(worker) => body(&worker),
-        None => ForkJoinPool::common()
-            .invoke(|| body(&Worker::current().expect("the common pool never shuts down"))),
-    }
+    Worker::with_current(|worker| match worker {
+        Some(worker) => body(worker),
+        None => on_the_common_pool(body),
+    })
+}
+
+#[cold]
+fn on_the_common_pool<T: Send>(body: impl FnOnce(&Worker) -> T + Send) -> T {
+    let body = |worker: Option<&Worker>| body(worker.expect("the common pool never shuts down"));
+    ForkJoinPool::common().invoke(|| Worker::with_current(body))
 }
 
 pub(super) fn resume(panic: JobPanic) -> ! {

@@ -54,6 +54,7 @@ impl Lane {
         self.take(|deque| deque.steal_if(|tag| tag == parent))
     }
 
+    #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.deque.is_empty()
     }

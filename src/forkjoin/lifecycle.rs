@@ -18,7 +18,7 @@ impl ForkJoinPool {
     /// If called from one of the pool's own jobs, which would wait for itself.
     #[track_caller]
     pub fn wait_idle(&self) {
-        if Worker::current_in(&self.shared).is_some() {
+        if Worker::is_current_in(&self.shared) {
             self_wait::in_wait_idle();
         }
         let mut state = self.shared.state.lock().unwrap();
@@ -76,7 +76,7 @@ impl ForkJoinPool {
             return false;
         }
         let deadline = Deadline::after(timeout);
-        if matches!(deadline, Deadline::Never) && Worker::current_in(&self.shared).is_some() {
+        if matches!(deadline, Deadline::Never) && Worker::is_current_in(&self.shared) {
             self_wait::in_await_termination();
         }
         let terminated = &self.shared.terminated;
@@ -109,12 +109,13 @@ impl ForkJoinPool {
 // ANCHOR: drop
 impl Drop for ForkJoinPool {
     fn drop(&mut self) {
-        let worker = Worker::current_in(&self.shared);
-        if worker.as_ref().is_some_and(|own| own.may_be_awaited()) {
-            // Any other worker may be joining this very fork, or a fork that waits for it.
-            self.threads.clear();
-        }
-        let dropper = worker.map(|own| own.index);
+        let dropper = Worker::with_current_in(&self.shared, |worker| {
+            if worker?.may_be_awaited() {
+                // Any other worker may be joining this very fork, or a fork that waits for it.
+                self.threads.clear();
+            }
+            Some(worker?.index)
+        });
         let mut state = self.shared.state.lock().unwrap();
         self.close(&mut state);
         if dropper.is_some() && !self.threads.is_empty() {

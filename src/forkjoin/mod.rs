@@ -3,18 +3,24 @@
 //! `deque` is the lock-free core, and `lane` puts a `node` for each fork in it. `worker` forks,
 //! joins and steals, and `shared` is where it sleeps. `join`, `fork` and `scope` are the three ways
 //! to split work, and `parallel` stands on the first.
+//!
+//! `halves` spares most `join`s their fork, and `spinner` spares a short wait its sleep.
 
 mod builder;
+mod current;
 mod deque;
 mod fork;
+mod halves;
 mod join;
 mod lane;
 mod lifecycle;
+mod loan;
 mod node;
 pub mod parallel;
 mod parcel;
 mod scope;
 mod shared;
+mod spinner;
 mod worker;
 
 use std::fmt;
@@ -161,7 +167,7 @@ impl ForkJoinPool {
 /// # Ok::<(), poolproof::BuildError>(())
 /// ```
 pub fn current_worker() -> Option<usize> {
-    Worker::current().map(|worker| worker.index)
+    Worker::with_current(|worker| Some(worker?.index))
 }
 
 /// A cancelled job stays in the inbox, emptied, until a worker skips it.

@@ -8,14 +8,15 @@
 //! The claim decides who runs the job, so a joiner can take it wherever it lies. The entry left in
 //! the deque then points to a node with no closure in it, and so to nothing that was borrowed.
 //!
-//! The one joiner waits on `changed`, under `done`. `finish` notifies it, and so does `announce`
-//! if it has asked, through `watched`, to hear of the job's own forks.
+//! The one joiner waits on `changed`, under `stage`. `finish` notifies it if it has begun to wait,
+//! and so does `announce` if it has asked, through `watched`, to hear of the job's own forks.
 
 #![allow(unsafe_code)]
 
 use std::mem;
 
 use super::parcel::Parcel;
+use super::spinner::Spinner;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::atomic::{AtomicBool, AtomicUsize};
 use crate::sync::{Condvar, Mutex, note};
@@ -50,8 +51,16 @@ pub(super) struct Node {
     runner: AtomicUsize,
     work: Parcel<Work<'static>>,
     watched: AtomicBool,
-    done: Mutex<bool>,
+    stage: Mutex<Stage>,
     changed: Condvar,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    Pending,
+    /// Its joiner may be asleep.
+    Awaited,
+    Done,
 }
 // ANCHOR_END: node
 
@@ -63,7 +72,7 @@ impl Node {
             runner: AtomicUsize::new(NOBODY),
             work: Parcel::holding(work),
             watched: AtomicBool::new(false),
-            done: Mutex::new(false),
+            stage: Mutex::new(Stage::Pending),
             changed: Condvar::new(),
         }
     }
@@ -82,17 +91,21 @@ impl Node {
         self.runner.load(Relaxed) != NOBODY
     }
 
+    // ANCHOR: finish
     pub(super) fn finish(&self) {
-        let mut done = self.done.lock().unwrap();
+        let mut stage = self.stage.lock().unwrap();
         note!("finishes fork {}", self.id);
-        *done = true;
-        self.changed.notify_one();
+        // A notify is a system call even when nobody waits.
+        if mem::replace(&mut *stage, Stage::Done) == Stage::Awaited {
+            self.changed.notify_one();
+        }
     }
+    // ANCHOR_END: finish
 
     /// Tells the joiner that this job has pushed a fork. A `SeqCst` fence must follow that push.
     pub(super) fn announce(&self) {
         if self.watched.load(Relaxed) {
-            let _done = self.done.lock().unwrap();
+            let _stage = self.stage.lock().unwrap();
             note!("wakes the joiner of fork {} to help", self.id);
             self.watched.store(false, Relaxed);
             self.changed.notify_one();
@@ -101,10 +114,11 @@ impl Node {
 
     /// Sleeps until the job is done.
     pub(super) fn wait(&self) {
-        let mut done = self.done.lock().unwrap();
-        while !*done {
+        let mut stage = self.stage.lock().unwrap();
+        while *stage != Stage::Done {
+            *stage = Stage::Awaited;
             note!("waits for fork {}", self.id);
-            done = self.changed.wait(done).unwrap();
+            stage = self.changed.wait(stage).unwrap();
         }
     }
 
@@ -114,14 +128,16 @@ impl Node {
     /// fork's `announce` sees `watched`.
     // ANCHOR: wait_or
     pub(super) fn wait_or<T>(&self, steal: impl Fn() -> Option<T>) -> Option<T> {
-        let mut done = self.done.lock().unwrap();
-        while !*done {
+        let mut spinner = Spinner::default();
+        let mut stage = self.stage.lock().unwrap();
+        while *stage != Stage::Done {
+            *stage = Stage::Awaited;
             self.watched.store(true, Relaxed);
             if let Some(child) = steal() {
                 return Some(child);
             }
             note!("finds no way to help fork {}", self.id);
-            done = self.changed.wait(done).unwrap();
+            stage = spinner.wait(&self.changed, &self.stage, stage);
         }
         None
     }

@@ -15,8 +15,11 @@
 //!
 //! | | Writes | Then reads |
 //! | --- | --- | --- |
-//! | The forker | its deque | `resting`, and notifies if it is above 0 |
-//! | The worker that rests | `resting` | the deques, and sleeps only if they are empty |
+//! | The forker | its deque | `needs_wakeup`, and notifies if it is set |
+//! | The worker that rests | `needs_wakeup` | the deques, and sleeps only if they are empty |
+//!
+//! Forks come much faster than a thread wakes. So one wakeup is in flight at a time: the forks that
+//! follow it wake nobody, and the worker that finds them wakes the next.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -24,9 +27,10 @@ use std::mem;
 use super::ForkOrder;
 use super::lane::Lane;
 use super::node::{NO_PARENT, Node, NodeId, Work};
+use super::spinner::Spinner;
 use crate::hooks::Hooks;
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
-use crate::sync::atomic::{AtomicUsize, fence};
+use crate::sync::atomic::{AtomicBool, fence};
 use crate::sync::{Arc, Condvar, Mutex, MutexGuard, VecDeque, note};
 use crate::unwind::discard;
 use crate::{CancelToken, Job};
@@ -35,8 +39,9 @@ use crate::{CancelToken, Job};
 pub(super) struct Shared {
     pub(super) lanes: Box<[Lane]>,
     pub(super) state: Mutex<State>,
-    /// How many workers are not busy. Written under the lock, and read by forkers without it.
-    resting: AtomicUsize,
+    /// Whether a worker rests, with no wakeup in flight. Written under the lock, and read by
+    /// forkers without it.
+    needs_wakeup: AtomicBool,
     pub(super) available: Condvar,
     pub(super) idle: Condvar,
     pub(super) terminated: Condvar,
@@ -56,6 +61,8 @@ pub(super) struct State {
     pub(super) shut_down: bool,
     /// The worker that dropped the pool. It is joining the others, so they must not stay for it.
     pub(super) dropper: Option<usize>,
+    /// A wakeup is in flight: no worker has looked for work since a thief was sent for.
+    waking: bool,
     forks_posted: u64,
 }
 
@@ -92,7 +99,7 @@ impl Shared {
                 live: workers,
                 ..State::default()
             }),
-            resting: AtomicUsize::new(workers),
+            needs_wakeup: AtomicBool::new(true),
             available: Condvar::new(),
             idle: Condvar::new(),
             terminated: Condvar::new(),
@@ -122,9 +129,19 @@ impl Shared {
     // ANCHOR: wake
     pub(super) fn wake_a_thief(&self) {
         fence(SeqCst);
-        if self.resting.load(Relaxed) > 0 {
+        if self.needs_wakeup.load(Relaxed) {
             // A worker holds the lock from its last look until it sleeps, so this cannot come between.
-            let _state = self.state.lock().unwrap();
+            self.send_for_a_thief(self.state.lock().unwrap());
+        }
+    }
+
+    fn send_for_a_thief(&self, mut state: MutexGuard<'_, State>) {
+        if self.is_wakeup_needed(&state) {
+            note!("sends for a thief");
+            state.waking = true;
+            self.publish(&state);
+            // Unlocked first, or the thief may take this core only to wait for the lock.
+            drop(state);
             self.available.notify_one();
         }
     }
@@ -136,21 +153,20 @@ impl Shared {
         let mut state = self.state.lock().unwrap();
         if state.busy.remove(&worker).is_some() {
             note!("runs out of work");
-            self.count_resting(&state);
-            fence(SeqCst);
+            self.ask_for_wakeups(&mut state);
             if state.is_idle() {
                 self.idle.notify_all();
             }
         }
+        let mut spinner = Spinner::default();
         let errand = loop {
+            if state.waking {
+                self.ask_for_wakeups(&mut state);
+            }
             if let Some(arrival) = state.inbox.pop_front() {
                 note!("takes a job from the inbox");
                 break Errand::Run(arrival);
-            } else if state
-                .busy
-                .keys()
-                .any(|&other| !self.lanes[other].is_empty())
-            {
+            } else if self.has_forks(&state) {
                 note!("sees a fork to steal");
                 break Errand::Steal;
             } else if state.is_over() {
@@ -158,21 +174,40 @@ impl Shared {
                 return None;
             }
             note!("finds no work");
-            state = self.available.wait(state).unwrap();
+            state = spinner.wait(&self.available, &self.state, state);
         };
         let token = match &errand {
             Errand::Run(Arrival::Job(job)) => job.token(),
             _ => None,
         };
         state.busy.insert(worker, token);
-        self.count_resting(&state);
+        self.publish(&state);
+        // These forks may have woken nobody, because this worker was on its way.
+        if self.is_wakeup_needed(&state) && self.has_forks(&state) {
+            self.send_for_a_thief(state);
+        }
         Some(errand)
     }
     // ANCHOR_END: rest
 
-    fn count_resting(&self, state: &State) {
-        let resting = self.lanes.len() - state.busy.len();
-        self.resting.store(resting, Relaxed);
+    /// Comes before a look at the deques. A fork that the look misses will wake a worker.
+    fn ask_for_wakeups(&self, state: &mut State) {
+        state.waking = false;
+        self.publish(state);
+        fence(SeqCst);
+    }
+
+    fn publish(&self, state: &State) {
+        let needed = self.is_wakeup_needed(state);
+        self.needs_wakeup.store(needed, Relaxed);
+    }
+
+    fn is_wakeup_needed(&self, state: &State) -> bool {
+        !state.waking && state.busy.len() < self.lanes.len()
+    }
+
+    fn has_forks(&self, state: &State) -> bool {
+        state.busy.keys().any(|&busy| !self.lanes[busy].is_empty())
     }
 
     fn leave(&self, state: &mut State) {

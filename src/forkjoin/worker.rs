@@ -8,26 +8,25 @@
 
 use std::cell::{Cell, RefCell};
 use std::iter;
-use std::rc::Rc;
 
 use super::ForkOrder;
+use super::halves::Halves;
 use super::lane::Lane;
 use super::node::{NO_PARENT, Node, NodeId, Work};
 use super::shared::{Arrival, Errand, Shared};
 use crate::sync::atomic::Ordering::Relaxed;
-use crate::sync::{Arc, note, thread_local};
+use crate::sync::{Arc, note};
 
 /// A deque shorter than this is not worth sweeping.
 const MIN_SWEEP_LENGTH: usize = 32;
-
-thread_local! {
-    static WORKER: RefCell<Option<Rc<Worker>>> = RefCell::default();
-}
 
 /// There is one for each lane, and it never leaves its thread.
 pub(super) struct Worker {
     pub(super) pool: Arc<Shared>,
     pub(super) index: usize,
+    /// `pool.lanes[index]`, which every `join` looks at.
+    lane: *const Lane,
+    pub(super) halves: Halves,
     /// The innermost node that this worker is running, not counting its own children run in place.
     running: RefCell<Option<Arc<Node>>>,
     forks_made: Cell<u64>,
@@ -38,49 +37,43 @@ pub(super) struct Worker {
 
 impl Worker {
     /// The whole life of a worker's thread.
+    pub(super) fn live(pool: Arc<Shared>, index: usize) {
+        let worker = Self::new(pool, index);
+        worker.as_current(|| worker.work());
+    }
+
     // ANCHOR: work
-    pub(super) fn work(pool: Arc<Shared>, index: usize) {
-        let worker = Rc::new(Self::new(pool, index));
-        WORKER.with(|slot| slot.replace(Some(Rc::clone(&worker))));
-        while let Some(errand) = worker.pool.next_errand(index) {
+    fn work(&self) {
+        while let Some(errand) = self.pool.next_errand(self.index) {
             match errand {
-                Errand::Run(Arrival::Job(job)) => _ = job.run_with(&worker.pool.hooks),
-                Errand::Run(Arrival::Fork(node)) => worker.run_if_unclaimed(node),
+                Errand::Run(Arrival::Job(job)) => _ = job.run_with(&self.pool.hooks),
+                Errand::Run(Arrival::Fork(node)) => self.run_if_unclaimed(node),
                 Errand::Steal => {}
             }
             loop {
-                if let Some(node) = worker.take_own() {
-                    worker.run_if_unclaimed(node);
-                } else if let Some((victim, node)) = worker.steal() {
-                    worker.run_stolen(victim, node);
+                if let Some(node) = self.take_own() {
+                    self.run_if_unclaimed(node);
+                } else if let Some((victim, node)) = self.steal() {
+                    self.run_stolen(victim, node);
                 } else {
                     break;
                 }
             }
         }
-        // A thread-local's destructor that forks must not use this pool, which has no workers now.
-        WORKER.with(RefCell::take);
     }
     // ANCHOR_END: work
 
     fn new(pool: Arc<Shared>, index: usize) -> Self {
         Self {
+            lane: &pool.lanes[index],
             pool,
             index,
+            halves: Halves::default(),
             running: RefCell::new(None),
             forks_made: Cell::new(0),
             sweep_length: Cell::new(MIN_SWEEP_LENGTH),
             random: Cell::new(index as u64),
         }
-    }
-
-    pub(super) fn current() -> Option<Rc<Self>> {
-        WORKER.try_with(|slot| slot.borrow().clone()).ok()?
-    }
-
-    /// This thread, if it is one of `pool`'s workers.
-    pub(super) fn current_in(pool: &Arc<Shared>) -> Option<Rc<Self>> {
-        Self::current().filter(|worker| Arc::ptr_eq(&worker.pool, pool))
     }
 
     /// Whether another worker might be joining what this one is running.
@@ -90,11 +83,19 @@ impl Worker {
 
     // ANCHOR: fork
     pub(super) fn fork(&self, work: Work<'static>) -> Arc<Node> {
+        self.offer_held();
+        self.push_fork(work)
+    }
+
+    pub(super) fn push_fork(&self, work: Work<'static>) -> Arc<Node> {
         let earlier_forks = self.forks_made.replace(self.forks_made.get() + 1);
         let id = self.pool.node_id(self.index, earlier_forks);
         let node = Arc::new(Node::new(id, self.running_id(), work));
         note!("pushes fork {id}");
-        if self.offer(Arc::clone(&node)) >= self.sweep_length.get() {
+        let length = self.offer(Arc::clone(&node));
+        if length == 1 {
+            self.halves.start_over();
+        } else if length >= self.sweep_length.get() {
             self.sweep();
         }
         node
@@ -125,6 +126,7 @@ impl Worker {
 
     /// Runs the node for its joiner, or else says which worker has claimed it.
     pub(super) fn take_back(&self, node: &Arc<Node>) -> Result<(), usize> {
+        self.offer_held();
         self.unpush(node);
         let work = node.claim(self.index)?;
         note!("takes back fork {}", node.id);
@@ -214,8 +216,10 @@ impl Worker {
         unsafe { self.lane().pop() }
     }
 
-    fn lane(&self) -> &Lane {
-        &self.pool.lanes[self.index]
+    #[inline]
+    pub(super) fn lane(&self) -> &Lane {
+        // SAFETY: `self.pool` keeps the lanes alive, and they never move.
+        unsafe { &*self.lane }
     }
 
     /// A linear congruential generator, whose high bits are the good ones.

@@ -4,6 +4,7 @@
 //! how far `shuttle-dfs` gets with it. loom, which is much slower, is held to a few preemptions.
 
 mod forks;
+mod held;
 mod joins;
 mod settled;
 mod shutdowns;
@@ -88,9 +89,17 @@ fn bounded() -> Search {
     with_loom().bound(ShuttleDfs, undisturbed::<1>, undisturbed::<2>)
 }
 
+/// A [`Settled`] pool counts on the clock to move last.
+const SETTLED: Tune = |checker| checker.early_timeouts(0);
+
 fn settled(property: Property<Settled>, search: Search) -> Model {
-    let search = search.faults(|checker| checker.early_timeouts(0));
-    model(property, Settled::new, search)
+    model(property, Settled::new, search.faults(SETTLED))
+}
+
+/// The property once more, with one round of each spin before a sleep. Other models have none.
+fn spinning<P: 'static>(property: Property<P>, make: fn() -> P, search: Search) -> Model {
+    let search = search.faults(|checker| SETTLED(checker).spin_rounds(1));
+    property.model("forkjoin-spinning-", "forkjoin", make, search)
 }
 
 /// The properties that every sound pool has.
@@ -156,9 +165,27 @@ pub(crate) fn models() -> Vec<Model> {
         ),
         model(waits::fork_wakes_sleeper(), two_workers, weak()),
         settled(waits::fork_as_worker_rests(), weak()),
+        settled(waits::fork_as_thief_wakes(), bounded().weak_memory()),
+        model(
+            waits::wakeup_passed_on(),
+            || Settled::of(3),
+            bounded().faults(SETTLED),
+        ),
         settled(waits::helps_thief(), weak()),
         settled(waits::lock_across_join(), bounded()),
         settled(waits::helps_only_descendants(), bounded()),
+        spinning(
+            waits::fork_as_worker_rests(),
+            Settled::new,
+            bounded().weak_memory(),
+        ),
+        spinning(waits::helps_thief(), Settled::new, bounded().weak_memory()),
+        spinning(jobs::racing_shutdown(), two_workers, bounded()),
+        settled(held::runs_once(), bounded()),
+        settled(held::offered_to_thief(), bounded().weak_memory()),
+        settled(held::offered_before_forks(), bounded()),
+        settled(held::first_descent(), bounded()),
+        settled(held::panics(), bounded().panics(PANICS)),
         model(shutdowns::racing_invoke(), one_worker, in_full()),
         model(shutdowns::shutdown_now_keeps_forks(), one_worker, in_full()),
         settled(shutdowns::fork_after_shutdown(), exhaustive()),

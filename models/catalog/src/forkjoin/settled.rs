@@ -6,7 +6,7 @@ use poolproof::ForkJoinPool;
 use poolproof_check::thread;
 use poolproof_check::time::Duration;
 
-/// Two workers that are asleep when a scenario begins, and asleep again before they are dropped.
+/// Workers that are asleep when a scenario begins, and asleep again before they are dropped.
 ///
 /// Every order of starting and leaving would otherwise multiply every order of a steal. Those races
 /// have models of their own.
@@ -14,7 +14,11 @@ pub(super) struct Settled(ForkJoinPool);
 
 impl Settled {
     pub(super) fn new() -> Self {
-        let pool = super::two_workers();
+        Self::of(2)
+    }
+
+    pub(super) fn of(workers: usize) -> Self {
+        let pool = ForkJoinPool::new(workers).unwrap();
         settle();
         Settled(pool)
     }

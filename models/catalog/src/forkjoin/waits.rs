@@ -59,13 +59,60 @@ pub(super) fn fork_as_worker_rests() -> Property<Settled> {
     Property {
         name: "fork-as-worker-rests",
         summary: "A worker that runs out of work as a fork arrives does not miss it",
-        story: "One worker pushes a fork and then reads how many are resting. The other counts \
-                itself as resting and then reads the deque. With weak memory both reads could be \
+        story: "One worker pushes a fork and then reads whether anybody needs a wakeup. The other \
+                asks for one and then reads the deque. With weak memory both reads could be \
                 stale, were it not for the fence on each side, and the fork would never be stolen.",
         checks: &[2],
         outcomes: Outcomes::One("every schedule must have the second half stolen"),
         scenario,
         listing: Listing::of(SOURCE, &["fork_as_worker_rests", "join_stolen"]),
+    }
+}
+
+pub(super) fn fork_as_thief_wakes() -> Property<Settled> {
+    // ANCHOR: fork_as_thief_wakes
+    fn scenario(pool: Settled) {
+        pool.invoke(|| {
+            join(|| {}, || {});
+            join_stolen(|| {});
+        });
+    }
+    // ANCHOR_END: fork_as_thief_wakes
+    Property {
+        name: "fork-as-thief-wakes",
+        summary: "A thief that was woken for nothing does not miss the next fork",
+        story: "The first fork sends for a thief, and may be taken back before it comes. The second \
+                wakes nobody while that wakeup is in flight. So the thief must ask for wakeups \
+                again, and pass a fence, before the look after which it sleeps.",
+        checks: &[2],
+        outcomes: Outcomes::One("every schedule must have the last half stolen"),
+        scenario,
+        listing: Listing::of(SOURCE, &["fork_as_thief_wakes", "join_stolen"]),
+    }
+}
+
+pub(super) fn wakeup_passed_on() -> Property<Settled> {
+    // ANCHOR: wakeup_passed_on
+    fn scenario(pool: Settled) {
+        let (wait_for_second_thief, second_theft) = gate();
+        let (wait_for_both, both_came) = gate();
+        let outer_half = || {
+            wait_for_second_thief();
+            both_came();
+        };
+        pool.invoke(|| join(|| join(wait_for_both, second_theft), outer_half));
+    }
+    // ANCHOR_END: wakeup_passed_on
+    Property {
+        name: "thief-wakes-the-next",
+        summary: "Two forks get two thieves, though only the first fork wakes one",
+        story: "Of three workers, one makes two forks and blocks. The first thief blocks too, until \
+                a second has come. If the second fork found a wakeup in flight, only the first \
+                thief can send for that one.",
+        checks: &[2],
+        outcomes: Outcomes::One("every schedule must have both halves stolen"),
+        scenario,
+        listing: Listing::of(SOURCE, &["wakeup_passed_on"]),
     }
 }
 
