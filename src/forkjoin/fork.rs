@@ -37,12 +37,12 @@ pub fn fork<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Fork
         let result = attempt(job);
         *theirs.result.lock().unwrap() = Some(result);
     });
-    let node = fork_in(&outcome.pool, work);
+    let node = fork_in(&outcome.pool, Work::Boxed(work));
     Fork { node, outcome }
 }
 
 /// Forks from any thread. The pool must be the common one, or have a worker that is inside a job.
-pub(super) fn fork_in(pool: &Arc<Shared>, work: Work<'static>) -> Arc<Node> {
+pub(super) fn fork_in(pool: &Arc<Shared>, work: Work) -> Arc<Node> {
     Worker::with_current_in(pool, |worker| match worker {
         Some(worker) => worker.fork(work),
         None => pool.post(pool.state.lock().unwrap(), work),

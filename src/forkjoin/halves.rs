@@ -15,10 +15,9 @@
 #![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
-use std::iter;
 
-use super::loan::{Lent, as_work};
-use super::node::Node;
+use super::loan::Lent;
+use super::node::{Node, Work};
 use super::worker::Worker;
 use crate::sync::{Arc, note};
 
@@ -93,14 +92,17 @@ impl Worker {
 
     #[cold]
     pub(super) fn offer_held(&self) {
-        let held = iter::successors(self.halves.newest_held.take(), |half| half.older);
-        for half in Vec::from_iter(held).into_iter().rev() {
-            // SAFETY: the half is off the list, so its `release` will join this fork.
-            let node = self.push_fork(unsafe { as_work(half.loan) });
-            self.halves.offered.borrow_mut().push(node);
-        }
+        self.offer_oldest_first(self.halves.newest_held.take());
     }
     // ANCHOR_END: hold
+
+    fn offer_oldest_first(&self, newest: Option<&Half<'_>>) {
+        let Some(half) = newest else { return };
+        self.offer_oldest_first(half.older);
+        // SAFETY: the half is off the list, so its `release` will join this fork.
+        let node = self.push_fork(unsafe { Work::lent(half.loan) });
+        self.halves.offered.borrow_mut().push(node);
+    }
 
     #[cold]
     fn join_offered(&self) {

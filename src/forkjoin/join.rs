@@ -3,7 +3,8 @@
 #![allow(unsafe_code)]
 
 use super::ForkJoinPool;
-use super::loan::{Loan, as_work};
+use super::loan::Loan;
+use super::node::Work;
 use super::worker::Worker;
 use crate::JobPanic;
 use crate::sync::{note, resume_unwind};
@@ -95,7 +96,7 @@ impl ForkJoinPool {
         let job = Loan::new(job);
         // SAFETY: `wait` returns only when the work has ended, and does not unwind.
         let result = unsafe {
-            self.shared.post(state, as_work(&job)).wait();
+            self.shared.post(state, Work::lent(&job)).wait();
             job.result()
         };
         result.unwrap_or_else(|panic| resume(panic))

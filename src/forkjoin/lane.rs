@@ -4,19 +4,16 @@
 
 use super::deque::Deque;
 use super::node::{Node, NodeId};
-use super::parcel::Parcel;
 use crate::sync::Arc;
 use crate::sync::atomic::AtomicU64;
 
 const FIRST_CAPACITY: usize = 32;
 
-type Entry = Parcel<Arc<Node>>;
-
 /// A worker empties its lane before it rests, so a lane is never dropped with an entry in it.
 // Aligned so that no two workers' lanes share a cache line.
 #[repr(align(128))]
 pub(super) struct Lane {
-    deque: Deque<Entry>,
+    deque: Deque<Node>,
     pub(super) steals: AtomicU64,
 }
 
@@ -32,11 +29,12 @@ impl Lane {
     ///
     /// # Safety
     ///
-    /// Only the lane's own worker may call this.
+    /// Only the lane's own worker may call this, and no deque may hold the node already.
     pub(super) unsafe fn push(&self, node: Arc<Node>) -> usize {
-        let parent = node.parent;
-        let entry = Box::into_raw(Box::new(Parcel::holding(node)));
-        self.deque.push(entry, parent)
+        let (entry, parent) = (Arc::as_ptr(&node), node.parent);
+        // SAFETY: the node is alive, and no thread can take it before it is pushed.
+        unsafe { (*entry).in_deque.put(node) };
+        self.deque.push(entry.cast_mut(), parent)
     }
 
     /// # Safety
@@ -59,9 +57,9 @@ impl Lane {
         self.deque.is_empty()
     }
 
-    fn take(&self, from: impl FnOnce(&Deque<Entry>) -> Option<*mut Entry>) -> Option<Arc<Node>> {
+    fn take(&self, from: impl FnOnce(&Deque<Node>) -> Option<*mut Node>) -> Option<Arc<Node>> {
         let entry = from(&self.deque)?;
-        // SAFETY: `push` made it from a box, and the deque gives each pointer out once.
-        Some(unsafe { Box::from_raw(entry).take() })
+        // SAFETY: the node owns itself until now, and the deque gives each pointer out once.
+        Some(unsafe { (*entry).in_deque.take() })
     }
 }

@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code)]
 
-use super::node::{Work, erase_lifetime};
 use super::parcel::Parcel;
 use crate::JobPanic;
 use crate::unwind::attempt;
@@ -34,7 +33,7 @@ impl<F: FnOnce() -> T, T> Loan<F, T> {
 
     /// # Safety
     ///
-    /// The end of the loan's [work](as_work) must happen before this.
+    /// The end of [`Lent::run`] must happen before this.
     pub(super) unsafe fn result(&self) -> Result<T, JobPanic> {
         // SAFETY: the caller's promise.
         unsafe { self.result.take() }
@@ -56,14 +55,4 @@ impl<F: FnOnce() -> T + Send, T: Send> Lent for Loan<F, T> {
         // SAFETY: the caller's promise.
         unsafe { self.result.put(self.call()) }
     }
-}
-
-/// The loan in a form that any worker can run.
-///
-/// # Safety
-///
-/// The owner must neither use nor drop the loan until the work has run to its end.
-pub(super) unsafe fn as_work(loan: &dyn Lent) -> Work<'static> {
-    // SAFETY: the caller's promise.
-    unsafe { erase_lifetime(Box::new(move || loan.run())) }
 }

@@ -15,14 +15,18 @@
 
 use std::mem;
 
+use super::loan::Lent;
 use super::parcel::Parcel;
 use super::spinner::Spinner;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::atomic::{AtomicBool, AtomicUsize};
-use crate::sync::{Condvar, Mutex, note};
+use crate::sync::{Arc, Condvar, Mutex, note};
 
 /// A fork's closure. It keeps its own result, and never unwinds.
-pub(super) type Work<'a> = Box<dyn FnOnce() + Send + 'a>;
+pub(super) enum Work {
+    Boxed(Box<dyn FnOnce() + Send>),
+    Lent(&'static dyn Lent),
+}
 
 /// Unique within a pool.
 pub(super) type NodeId = u64;
@@ -32,14 +36,33 @@ pub(super) const NO_PARENT: NodeId = 0;
 
 const NOBODY: usize = usize::MAX;
 
-/// Lets a closure that borrows go where only `'static` ones may.
-///
-/// # Safety
-///
-/// The caller must neither return nor unwind until the closure has run to its end.
-pub(super) unsafe fn erase_lifetime(work: Work<'_>) -> Work<'static> {
-    // SAFETY: only the lifetime changes, and the caller keeps the borrows alive.
-    unsafe { mem::transmute::<Work<'_>, Work<'static>>(work) }
+impl Work {
+    /// Lets a closure that borrows go where only `'static` ones may.
+    ///
+    /// # Safety
+    ///
+    /// The caller must neither return nor unwind until the work has run to its end.
+    pub(super) unsafe fn borrowing(job: Box<dyn FnOnce() + Send + '_>) -> Self {
+        type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+        // SAFETY: only the lifetime changes, and the caller keeps the borrows alive.
+        Self::Boxed(unsafe { mem::transmute::<Job<'_>, Job<'static>>(job) })
+    }
+
+    /// # Safety
+    ///
+    /// The loan's owner must neither use nor drop it until the work has run to its end.
+    pub(super) unsafe fn lent(loan: &dyn Lent) -> Self {
+        // SAFETY: only the lifetime changes, and the owner keeps the loan alive.
+        Self::Lent(unsafe { mem::transmute::<&dyn Lent, &'static dyn Lent>(loan) })
+    }
+
+    pub(super) fn run(self) {
+        match self {
+            Self::Boxed(job) => job(),
+            // SAFETY: the owner has promised `lent` to leave it alone.
+            Self::Lent(loan) => unsafe { loan.run() },
+        }
+    }
 }
 
 // ANCHOR: node
@@ -49,7 +72,9 @@ pub(super) struct Node {
     pub(super) parent: NodeId,
     /// The worker that has claimed it.
     runner: AtomicUsize,
-    work: Parcel<Work<'static>>,
+    work: Parcel<Work>,
+    /// The node itself, while a deque points to it. That keeps it alive.
+    pub(super) in_deque: Parcel<Arc<Node>>,
     watched: AtomicBool,
     stage: Mutex<Stage>,
     changed: Condvar,
@@ -65,12 +90,13 @@ enum Stage {
 // ANCHOR_END: node
 
 impl Node {
-    pub(super) fn new(id: NodeId, parent: NodeId, work: Work<'static>) -> Self {
+    pub(super) fn new(id: NodeId, parent: NodeId, work: Work) -> Self {
         Self {
             id,
             parent,
             runner: AtomicUsize::new(NOBODY),
             work: Parcel::holding(work),
+            in_deque: Parcel::empty(),
             watched: AtomicBool::new(false),
             stage: Mutex::new(Stage::Pending),
             changed: Condvar::new(),
@@ -79,7 +105,7 @@ impl Node {
 
     /// Gives the closure to the first worker that asks, and that worker's index to the rest.
     // ANCHOR: claim
-    pub(super) fn claim(&self, worker: usize) -> Result<Work<'static>, usize> {
+    pub(super) fn claim(&self, worker: usize) -> Result<Work, usize> {
         self.runner
             .compare_exchange(NOBODY, worker, Relaxed, Relaxed)?;
         // SAFETY: one claim succeeds. Whatever brought the node here ordered it after `new`.

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use super::ForkOrder;
 use super::fork::fork_in;
 use super::join::{on_a_worker, resume};
-use super::node::{Node, erase_lifetime};
+use super::node::{Node, Work};
 use super::shared::Shared;
 use super::worker::Worker;
 use crate::JobPanic;
@@ -94,7 +94,7 @@ impl<'scope> Scope<'scope, '_> {
         });
         // SAFETY: a caller borrows the scope, so it is within the body or an unjoined job. The node
         // is listed before that ends, and `scope` joins every listed node without unwinding.
-        let node = fork_in(&self.pool, unsafe { erase_lifetime(work) });
+        let node = fork_in(&self.pool, unsafe { Work::borrowing(work) });
         self.unjoined.lock().unwrap().push_back(node);
     }
 

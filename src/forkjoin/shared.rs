@@ -115,7 +115,7 @@ impl Shared {
     }
 
     /// Queues a fork for a thread that has no deque here. Some worker must be sure to stay for it.
-    pub(super) fn post(&self, mut state: MutexGuard<'_, State>, work: Work<'static>) -> Arc<Node> {
+    pub(super) fn post(&self, mut state: MutexGuard<'_, State>, work: Work) -> Arc<Node> {
         let id = self.node_id(self.lanes.len(), state.forks_posted);
         state.forks_posted += 1;
         let node = Arc::new(Node::new(id, NO_PARENT, work));

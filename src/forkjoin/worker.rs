@@ -82,12 +82,12 @@ impl Worker {
     }
 
     // ANCHOR: fork
-    pub(super) fn fork(&self, work: Work<'static>) -> Arc<Node> {
+    pub(super) fn fork(&self, work: Work) -> Arc<Node> {
         self.offer_held();
         self.push_fork(work)
     }
 
-    pub(super) fn push_fork(&self, work: Work<'static>) -> Arc<Node> {
+    pub(super) fn push_fork(&self, work: Work) -> Arc<Node> {
         let earlier_forks = self.forks_made.replace(self.forks_made.get() + 1);
         let id = self.pool.node_id(self.index, earlier_forks);
         let node = Arc::new(Node::new(id, self.running_id(), work));
@@ -103,7 +103,7 @@ impl Worker {
 
     /// Pushes a node and wakes whoever could take it. Returns the deque's length.
     fn offer(&self, node: Arc<Node>) -> usize {
-        // SAFETY: the lane is this worker's own.
+        // SAFETY: the lane is this worker's own, and the node is new or has just left it.
         let length = unsafe { self.lane().push(node) };
         self.pool.wake_a_thief();
         if let Some(running) = &*self.running.borrow() {
@@ -131,7 +131,7 @@ impl Worker {
         let work = node.claim(self.index)?;
         note!("takes back fork {}", node.id);
         if node.parent == self.running_id() {
-            work();
+            work.run();
         } else {
             // It is another's child, so its forks must not pass for ours.
             self.run(Arc::clone(node), work);
@@ -199,9 +199,9 @@ impl Worker {
         }
     }
 
-    fn run(&self, node: Arc<Node>, work: Work<'static>) {
+    fn run(&self, node: Arc<Node>, work: Work) {
         let outer = self.running.replace(Some(node));
-        work();
+        work.run();
         let node = self.running.replace(outer);
         node.expect("inner runs put back what they found").finish();
     }
@@ -243,13 +243,17 @@ mod tests {
         )
     }
 
+    fn nothing() -> Work {
+        Work::Boxed(Box::new(|| ()))
+    }
+
     #[test]
     fn stale_entries_do_not_pile_up_between_live_ones() {
         let worker = lone_worker();
-        let oldest = worker.fork(Box::new(|| ()));
-        let mut previous = worker.fork(Box::new(|| ()));
+        let oldest = worker.fork(nothing());
+        let mut previous = worker.fork(nothing());
         for _ in 0..100 * MIN_SWEEP_LENGTH {
-            let next = worker.fork(Box::new(|| ()));
+            let next = worker.fork(nothing());
             worker.join(&previous);
             previous = next;
         }
@@ -263,10 +267,10 @@ mod tests {
     #[test]
     fn a_helper_can_steal_only_the_awaited_jobs_children() {
         let worker = lone_worker();
-        let awaited = worker.fork(Box::new(|| ()));
-        let unrelated = worker.fork(Box::new(|| ()));
+        let awaited = worker.fork(nothing());
+        let unrelated = worker.fork(nothing());
         worker.running.replace(worker.lane().steal());
-        let child = worker.fork(Box::new(|| ()));
+        let child = worker.fork(nothing());
         let help = || worker.lane().steal_child_of(awaited.id).map(|node| node.id);
         assert_eq!(help(), None);
         assert_eq!(worker.lane().steal().unwrap().id, unrelated.id);
