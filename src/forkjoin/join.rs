@@ -17,8 +17,9 @@ use crate::unwind::{attempt, discard};
 /// held across `join` is therefore safe unless `a`, `b` or one of their forks wants it.
 ///
 /// The offer may come late. A worker that keeps taking its own forks back, while an older one finds
-/// no thief, holds `b` back. It offers `b` at the next `join` that starts either half here and
-/// finds those older forks gone. Until then no other worker can start `b`, even an idle one.
+/// no thief, holds `b` back. It offers `b` when it next starts a half of any `join` and finds its
+/// older forks gone, or when it makes or joins another fork. Until then `b` is not a due job in the
+/// sense of [guarantee 2](crate#guarantees): an idle worker cannot start it.
 ///
 /// Outside a [`ForkJoinPool`], both run on the [common](ForkJoinPool::common) one.
 ///

@@ -18,6 +18,7 @@ macro_rules! watched_tests {
 }
 
 mod ending;
+mod holding;
 mod panics;
 mod splitting;
 mod stealing;
