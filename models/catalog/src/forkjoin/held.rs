@@ -46,6 +46,14 @@ struct Thief {
 }
 
 impl Thief {
+    /// The theft may come at any time from now on, or it is over when this returns.
+    fn come(self) {
+        (self.release)();
+        if choose(2) == 0 {
+            (self.wait_for_theft)();
+        }
+    }
+
     fn empty_the_deque(self) {
         (self.release)();
         (self.wait_for_theft)();
@@ -67,7 +75,7 @@ pub(super) fn runs_once() -> Property<Settled> {
                 assert_eq!(current_worker(), owner, "the half was not held");
                 inner.add();
             };
-            join(|| join(thief.release, inner_half), outer_half);
+            join(|| join(|| thief.come(), inner_half), outer_half);
             assert_eq!((inner.count(), outer.count()), (1, 1));
         });
     }
@@ -184,7 +192,7 @@ pub(super) fn panics() -> Property<Settled> {
             let (mut inner, mut outer) = (Tally::new(), Tally::new());
             let owner = current_worker();
             let first = || {
-                (thief.release)();
+                thief.come();
                 assert!(!in_first, "boom");
             };
             let inner_half = || {

@@ -181,8 +181,9 @@ pub(crate) fn models() -> Vec<Model> {
         ),
         spinning(waits::helps_thief(), Settled::new, bounded().weak_memory()),
         spinning(jobs::racing_shutdown(), two_workers, bounded()),
+        // The joins that start a worker holding make more objects than loom fits under weak memory.
         settled(held::runs_once(), bounded()),
-        settled(held::offered_to_thief(), bounded().weak_memory()),
+        settled(held::offered_to_thief(), bounded()),
         settled(held::offered_before_forks(), bounded()),
         settled(held::first_descent(), bounded()),
         settled(held::panics(), bounded().panics(PANICS)),
