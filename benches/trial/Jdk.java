@@ -11,7 +11,8 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * The timed workloads of src/workloads/jobs.rs, on the JDK's ThreadPoolExecutor.
  *
- * <p>Run it as {@code java Jdk.java WORKLOAD WORKERS MILLISECONDS}. It prints one figure.
+ * <p>Run it as {@code java Jdk.java WORKLOAD JDK WORKERS plain MILLISECONDS}, like the other trials.
+ * It prints one figure, and has only the plain sampler.
  */
 public class Jdk {
     static final int JOBS = 100_000;
@@ -34,8 +35,8 @@ public class Jdk {
             error.printStackTrace();
             System.exit(1);
         });
-        int workers = Integer.parseInt(arguments[1]);
-        long millis = Long.parseLong(arguments[2]);
+        int workers = Integer.parseInt(arguments[2]);
+        long millis = Long.parseLong(arguments[4]);
         measureNanos = millis * 1_000_000;
         exitAfter(millis + PATIENCE_MILLIS);
         pool = new ThreadPoolExecutor(workers, workers, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());

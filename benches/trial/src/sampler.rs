@@ -10,7 +10,7 @@ pub enum Sampler {
     /// criterion takes ten samples or more, however slow the batch.
     #[cfg(feature = "criterion")]
     Criterion(Duration),
-    /// A bare loop, for quick runs and for builds that must be cheap.
+    /// A bare loop, for quick runs and for builds that must be cheap. With no time, one batch.
     Plain(Duration),
 }
 
@@ -30,7 +30,9 @@ impl Sampler {
             #[cfg(feature = "criterion")]
             Self::Criterion(time) => with_criterion(time, batch).expect("criterion's estimate"),
             Self::Plain(time) => {
-                repeat_for(time / 4, batch);
+                if !time.is_zero() {
+                    repeat_for(time / 4, batch);
+                }
                 median(repeat_for(time, batch)).as_nanos() as f64
             }
         }

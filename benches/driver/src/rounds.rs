@@ -1,0 +1,108 @@
+//! Runs trials in turns, so that a slow spell on the machine does not fall on one contestant.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use poolproof_results::record::Series;
+use poolproof_results::workload::{Program, Workload};
+
+use crate::programs::output_of;
+
+/// How much to measure.
+pub struct Pace {
+    sampler: &'static str,
+    /// What each trial spends on sampling.
+    millis: u64,
+    most_rounds: usize,
+    /// No round starts that is likely to end later than this.
+    time_limit: Duration,
+}
+
+impl Pace {
+    pub const QUICK: Self = Self {
+        sampler: "plain",
+        millis: 20,
+        most_rounds: 1,
+        time_limit: Duration::MAX,
+    };
+    pub const CONTEST: Self = Self {
+        sampler: "criterion",
+        millis: 80,
+        most_rounds: 9,
+        time_limit: Duration::from_secs(280),
+    };
+    /// The patched copies are built without criterion, to be quick.
+    pub const TRICKS: Self = Self {
+        sampler: "plain",
+        millis: 200,
+        most_rounds: 9,
+        time_limit: Duration::from_secs(70),
+    };
+}
+
+/// A process to run once in each round. Its last line is its figure.
+pub struct Trial {
+    command: Command,
+    only_once: bool,
+    pub series: Series,
+}
+
+impl Trial {
+    pub fn new(
+        mut command: Command,
+        workload: &Workload,
+        contestant: &str,
+        workers: Option<usize>,
+        pace: &Pace,
+    ) -> Self {
+        command.args([workload.name, contestant]);
+        if let Some(workers) = workers {
+            command.args([&workers.to_string(), pace.sampler]);
+        }
+        command.arg(pace.millis.to_string());
+        // Or criterion starts `cargo metadata` to find a folder.
+        command.env("CRITERION_HOME", crate::scratch());
+        let series = Series {
+            workload: workload.name.into(),
+            contestant: contestant.into(),
+            workers,
+            figures: Vec::new(),
+        };
+        Self {
+            command,
+            only_once: workload.program == Program::Counted,
+            series,
+        }
+    }
+
+    fn run(&mut self) -> Result<()> {
+        if self.only_once && !self.series.figures.is_empty() {
+            return Ok(());
+        }
+        let output = output_of(&mut self.command)?;
+        let figure = output.lines().last().and_then(|line| line.parse().ok());
+        let figure = figure.filter(|figure: &f64| figure.is_finite());
+        let figure = figure.with_context(|| format!("{:?} gave no figure", self.command))?;
+        self.series.figures.push(figure);
+        Ok(())
+    }
+}
+
+/// Returns the number of rounds. The trials of a heat run back to back, and take turns to go first.
+pub fn run(heats: &mut [impl AsMut<[Trial]>], pace: &Pace) -> Result<usize> {
+    let start = Instant::now();
+    let mut longest = Duration::ZERO;
+    let mut rounds = 0;
+    while rounds < pace.most_rounds && start.elapsed() + longest <= pace.time_limit {
+        let before = start.elapsed();
+        eprintln!("Round {}, at {} s...", rounds + 1, before.as_secs());
+        for heat in heats.iter_mut().map(AsMut::as_mut) {
+            let (later, sooner) = heat.split_at_mut(rounds % heat.len());
+            sooner.iter_mut().chain(later).try_for_each(Trial::run)?;
+        }
+        longest = longest.max(start.elapsed() - before);
+        rounds += 1;
+    }
+    Ok(rounds)
+}

@@ -1,0 +1,140 @@
+//! Every workload, and who runs it. `trial/src/workloads` has the code.
+
+use anyhow::{Context, Result};
+
+use crate::unit::Unit::{self, Bytes, Nanos, PerSecond, Percent};
+
+/// The worker counts of the book's data.
+pub const WORKERS: [usize; 2] = [2, 8];
+pub const JDK: &str = "JDK";
+/// The model that the checker's workloads search. loom needs minutes for most others.
+pub const MODEL: &str = "fixed-drop-joins";
+
+pub struct Workload {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub unit: Unit,
+    pub program: Program,
+    pub ours: &'static [&'static str],
+    pub peers: &'static [&'static str],
+}
+
+/// The program that measures a workload.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Program {
+    Timed,
+    /// Counts bytes on the heap, so it gives the same figure every time.
+    Counted,
+    /// Searches a model, so it has no workers.
+    Checker,
+}
+
+impl Program {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Timed => "timed",
+            Self::Counted => "counted",
+            Self::Checker => "time_search",
+        }
+    }
+}
+
+impl Workload {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = ALL.iter().find(|workload| workload.name == name);
+        found.with_context(|| format!("no workload is called `{name}`"))
+    }
+
+    pub fn contestants(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.ours.iter().chain(self.peers).copied()
+    }
+
+    /// The worker counts to run it with, given those that were asked for.
+    pub fn sizes(&self, workers: &[usize]) -> Vec<Option<usize>> {
+        match self.program {
+            Program::Checker => vec![None],
+            _ => workers.iter().copied().map(Some).collect(),
+        }
+    }
+}
+
+const fn jobs(name: &'static str, title: &'static str, unit: Unit) -> Workload {
+    Workload {
+        name,
+        title,
+        unit,
+        program: Program::Timed,
+        ours: &["Executor", "FixedPool", "ForkJoinPool"],
+        peers: &[
+            "threadpool",
+            "rusty_pool",
+            "rayon",
+            "tokio",
+            JDK,
+            "thread-per-job",
+        ],
+    }
+}
+
+const fn splitting(name: &'static str, title: &'static str) -> Workload {
+    Workload {
+        ours: &["ForkJoinPool"],
+        peers: &["rayon", "chili"],
+        ..jobs(name, title, Nanos)
+    }
+}
+
+const fn timers(name: &'static str, title: &'static str, unit: Unit) -> Workload {
+    Workload {
+        ours: &["ScheduledPool"],
+        peers: &["scheduled-thread-pool"],
+        ..jobs(name, title, unit)
+    }
+}
+
+const fn checking(name: &'static str, title: &'static str, unit: Unit) -> Workload {
+    Workload {
+        program: Program::Checker,
+        ours: &["shuttle-dfs"],
+        peers: &["loom"],
+        ..jobs(name, title, unit)
+    }
+}
+
+pub static ALL: &[Workload] = &[
+    jobs("empty-jobs", "An empty job, one submitter", Nanos),
+    jobs("four-submitters", "An empty job, four submitters", Nanos),
+    jobs("round-trip", "Submit and wait, back to back", Nanos),
+    jobs("after-pause", "Submit and wait, after a pause", Nanos),
+    jobs("short-jobs", "10 µs jobs, share of the ideal", Percent),
+    splitting("fib", "fib(30), no cut-off"),
+    splitting("sum", "Parallel sum"),
+    splitting("sort", "Parallel sort"),
+    splitting("skewed-tree", "A skewed tree"),
+    splitting("chain", "A left-deep chain"),
+    timers("cancel-each", "Schedule and cancel, one at a time", Nanos),
+    timers("cancel-all", "Schedule and cancel, in bulk", Nanos),
+    timers("lateness", "A timer's lateness", Nanos),
+    Workload {
+        program: Program::Counted,
+        ..timers("cancelled-bytes", "Kept of a cancelled timer", Bytes)
+    },
+    Workload {
+        program: Program::Counted,
+        peers: &["threadpool", "rusty_pool", "rayon", "tokio"],
+        ..jobs("queued-bytes", "Size of a queued job", Bytes)
+    },
+    Workload {
+        ours: &["Executor", "FixedPool", "ForkJoinPool", "ScheduledPool"],
+        peers: &[
+            "threadpool",
+            "rusty_pool",
+            "rayon",
+            "tokio",
+            "scheduled-thread-pool",
+        ],
+        ..jobs("idle", "Processor time in an idle second", Nanos)
+    },
+    checking("checker-verdict", "Time to a verdict", Nanos),
+    checking("checker-schedules", "Schedules a second", PerSecond),
+];
