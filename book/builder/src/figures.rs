@@ -12,12 +12,14 @@ use crate::data::Data;
 use crate::diagrams::Diagrams;
 use crate::indexes::Indexes;
 use crate::markdown::{code_block, figure, figure_with, prose, table};
+use crate::mutants;
 use crate::player::puzzle::Spurious;
 use crate::runs::Runs;
 use crate::{checks, comparison, demos, exercises, listing, player, playground, plot, steals};
 
 const USAGE: &str = "listing PATH[:ANCHOR] [broken], code MODEL, trace BUG, breaks BUG, fix BUG, \
                      verdict MODEL, models POOL, checks NAME..., guarantees, properties, \
+                     mutants code|sync, survivors code|sync, \
                      demo NAME, puzzle BUG [no-spurious], puzzles, bugs BUG..., plot, steals, \
                      comparison, diagram NAME, playground, exercises, \
                      experiment CORE MAX QUEUE POLICY ACTION...";
@@ -64,6 +66,8 @@ impl Figures {
                 let bugs: Result<Vec<_>> = names.iter().map(|name| bug(name)).collect();
                 self.indexes.bugs(&bugs?)
             }
+            ["mutants", measure] => mutants::counts(&self.checkout, measure),
+            ["survivors", measure] => mutants::survivors(&self.checkout, measure),
             ["exercises"] => exercises::draw(&self.checkout),
             ["plot"] => Ok(run_figure("monitor", &plot::draw()?)),
             ["steals"] => Ok(run_figure("steals", &steals::draw()?)),

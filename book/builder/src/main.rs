@@ -12,6 +12,7 @@ mod indexes;
 mod links;
 mod listing;
 mod markdown;
+mod mutants;
 mod player;
 mod playground;
 mod plot;

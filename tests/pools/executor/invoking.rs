@@ -42,6 +42,13 @@ fn invoke_all_gives_up_on_running_and_queued_jobs() {
     }
 }
 
+fn invoke_all_gives_up_on_nothing_before_its_timeout() {
+    let was_cancelled = || CancelToken::current().wait_timeout(SOON);
+    let an_hour = Duration::from_secs(3600);
+    let results = Executor::single().invoke_all_timeout([was_cancelled; 2], an_hour);
+    assert!(matches!(results.unwrap()[..], [Ok(false), Ok(false)]));
+}
+
 fn a_refusal_cancels_the_rest_of_the_batch() {
     let (pool, _gate) = occupied(Queue::Bounded(1), Policy::Abort);
     pool.invoke_all([2, 3].map(job)).unwrap_err();
@@ -112,6 +119,7 @@ fn a_batch_ends_when_its_jobs_are_thrown_away() {
 watch!(
     invoke_all_keeps_the_order_and_each_failure,
     invoke_all_gives_up_on_running_and_queued_jobs,
+    invoke_all_gives_up_on_nothing_before_its_timeout,
     a_refusal_cancels_the_rest_of_the_batch,
     a_timeout_ends_a_blocked_submission,
     invoke_any_passes_over_a_panic_and_cancels_the_losers,

@@ -119,6 +119,16 @@ fn idle_workers_expire_down_to_core_and_with_core_timeout_to_none() {
     until(&pool, |stats| stats.pool_size == 0);
 }
 
+fn a_shorter_keep_alive_reaches_a_worker_that_is_already_asleep() {
+    let builder = sized(0, 1, Queue::Handoff).keep_alive(Duration::MAX);
+    let pool = builder.build().unwrap();
+    pool.execute(|| ()).unwrap();
+    pool.wait_idle();
+    pool.set_keep_alive(Duration::ZERO).unwrap();
+    assert_eq!(pool.stats().keep_alive, Duration::ZERO);
+    until(&pool, |stats| stats.pool_size == 0);
+}
+
 fn a_job_racing_the_keep_alive_runs() {
     let pool = sized(0, 1, Queue::Unbounded).build().unwrap();
     for micros in 0..ROUNDS as u64 {
@@ -136,5 +146,6 @@ watch!(
     raising_core_starts_workers_for_queued_jobs_only,
     lowering_max_retires_idle_workers_at_once_and_busy_ones_later,
     idle_workers_expire_down_to_core_and_with_core_timeout_to_none,
+    a_shorter_keep_alive_reaches_a_worker_that_is_already_asleep,
     a_job_racing_the_keep_alive_runs,
 );

@@ -103,7 +103,7 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Untried => write!(f, "untried"),
+            Self::Untried => write!(f, "not caught yet"),
             Self::Unviable => write!(f, "unviable"),
             Self::TestFailed { test } => write!(f, "fails {test}"),
             Self::TestHung { test } => write!(f, "hangs {test}"),

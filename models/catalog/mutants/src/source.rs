@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 const MUTANTS_CONFIG: &str = ".cargo/mutants.toml";
 
 /// Files and folders, from the top of the checkout.
-const PARTS: [&str; 10] = [
+const PARTS: &[&str] = &[
     MUTANTS_CONFIG,
     "Cargo.lock",
     "Cargo.toml",
@@ -20,6 +20,7 @@ const PARTS: [&str; 10] = [
     "models/catalog/build.rs",
     "models/catalog/src",
     "models/checker/Cargo.toml",
+    "models/checker/build.rs",
     "models/checker/src",
     "src",
     "tests",

@@ -18,7 +18,7 @@ impl Workspace {
         let top = checkout.join("target").join("mutants").join(name);
         for (path, text) in &source.0 {
             let text = match path.as_str() {
-                "Cargo.toml" => &without_what_is_left_behind(text)?,
+                "Cargo.toml" | "models/catalog/Cargo.toml" => &without_what_is_left_behind(text)?,
                 _ => text,
             };
             let path = top.join(path);
@@ -66,7 +66,9 @@ impl Workspace {
 
 fn without_what_is_left_behind(manifest: &str) -> Result<String> {
     let mut manifest: Table = manifest.parse().context("Cargo.toml")?;
-    manifest.remove("example");
+    for targets in ["bench", "example", "test"] {
+        manifest.remove(targets);
+    }
     if let Some(Value::Table(workspace)) = manifest.get_mut("workspace") {
         workspace.insert("members".into(), vec!["models/catalog"].into());
         workspace.remove("default-members");

@@ -18,7 +18,7 @@ use poolproof_check::time::Duration;
 use crate::Model;
 use crate::entry::Property;
 use crate::properties::user_code::PANICS;
-use crate::properties::{self, endings, impl_pool, jobs, user_code, workers};
+use crate::properties::{self, crowds, endings, impl_pool, jobs, user_code, workers};
 use crate::search::{Search, Tune, preemptions};
 
 impl_pool!(Executor);
@@ -86,6 +86,7 @@ fn shared() -> Vec<Model> {
         ),
         model(waits::handle_timeout(), two_workers, small()),
         model(waits::termination_timeout(), two_idle_workers, small()),
+        model(crowds::termination(), one_worker, small()),
         model(waits::token(), one_busy_worker, small()),
         model(user_code::job_calls_pool(), two_workers, small()),
         model(user_code::capture_calls_pool(), one_busy_worker, small()),

@@ -9,7 +9,7 @@ use poolproof_check::Engine::Loom;
 
 use crate::Model;
 use crate::entry::Property;
-use crate::properties::{endings, impl_pool, jobs, user_code, waits, workers};
+use crate::properties::{crowds, endings, impl_pool, jobs, user_code, waits, workers};
 use crate::search::{Search, Tune, preemptions};
 
 impl_pool!(FixedPool);
@@ -56,6 +56,14 @@ pub(crate) fn models() -> Vec<Model> {
         endings::spawn_failure().model("fixed-", "fixed", || FixedPool::new(2), with_spawn_failure),
         model(workers::worker_limit(), both_busy),
     ];
+    let one_worker = || FixedPool::new(1).unwrap();
+    for property in [
+        crowds::termination(),
+        crowds::emptied_queue(),
+        crowds::handle(),
+    ] {
+        models.push(property.model("fixed-", "fixed", one_worker, search()));
+    }
     models.extend(three_workers::models());
     models
 }

@@ -17,7 +17,7 @@ use poolproof_check::{Checker, reached};
 
 use crate::entry::Property;
 use crate::properties::user_code::PANICS;
-use crate::properties::{self, endings, impl_pool, jobs, user_code, workers};
+use crate::properties::{self, crowds, endings, impl_pool, jobs, user_code, workers};
 use crate::search::{Search, Tune, preemptions};
 use crate::{Model, Outcomes};
 use settled::Settled;
@@ -122,6 +122,8 @@ fn shared() -> Vec<Model> {
         plain(waits::wait_idle_and_shutdown_now()),
         plain(waits::handle_timeout()),
         model(waits::termination_timeout(), two_workers, in_full()),
+        model(crowds::termination(), one_worker, in_full()),
+        model(crowds::emptied_queue(), one_worker, in_full_when_deep()),
         plain(waits::token()),
         plain(user_code::job_calls_pool()),
         plain(user_code::capture_calls_pool()),
@@ -130,6 +132,7 @@ fn shared() -> Vec<Model> {
         with_panics(user_code::unwanted_result()),
         model(endings::drop_joins(), two_workers, in_full()),
         model(endings::drop_on_worker(), two_workers, in_full()),
+        plain(endings::drop_on_worker_after_shutdown()),
         plain(endings::detach()),
         model(
             endings::spawn_failure(),

@@ -66,6 +66,34 @@ pub(crate) fn drop_on_worker<P: Pool>() -> Property<P> {
     }
 }
 
+pub(crate) fn drop_on_worker_after_shutdown<P: Pool>() -> Property<P> {
+    // ANCHOR: drop_on_worker_after_shutdown
+    fn scenario(pool: impl Pool) {
+        let (wait_for_main, main_let_go) = gate();
+        let pool = Arc::new(pool);
+        let last_owner = Arc::clone(&pool);
+        let job = move || {
+            wait_for_main();
+            drop(last_owner);
+        };
+        pool.execute(job).unwrap();
+        pool.shutdown();
+        drop(pool);
+        main_let_go();
+    }
+    // ANCHOR_END: drop_on_worker_after_shutdown
+    Property {
+        name: "drop-on-own-worker-after-shutdown",
+        summary: "A job may be the last owner of a pool that is already shut down",
+        story: "The other worker may have heard of the shutdown and gone back to sleep, to stay \
+                for the job's forks. The drop joins that worker, so it must wake it again.",
+        checks: &[7],
+        outcomes: Outcomes::One("every schedule must drop the pool on a worker, and end both"),
+        scenario,
+        listing: Listing::of(SOURCE, &["drop_on_worker_after_shutdown"]),
+    }
+}
+
 pub(crate) fn detach<P: Pool>() -> Property<P> {
     // ANCHOR: detach
     fn scenario(pool: impl Pool) {

@@ -2,6 +2,7 @@
 //!
 //! Every scenario ends with the pool dropped, so each also checks that no worker is left behind.
 
+pub(crate) mod crowds;
 pub(crate) mod endings;
 pub(crate) mod jobs;
 pub(crate) mod user_code;

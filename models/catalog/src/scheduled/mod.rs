@@ -16,7 +16,7 @@ use poolproof_check::Engine::Loom;
 use crate::Model;
 use crate::entry::Property;
 use crate::properties::user_code::PANICS;
-use crate::properties::{endings, impl_pool, jobs, user_code, waits, workers};
+use crate::properties::{crowds, endings, impl_pool, jobs, user_code, waits, workers};
 use crate::search::{Search, Tune, preemptions};
 
 impl_pool!(ScheduledPool);
@@ -74,6 +74,7 @@ fn shared() -> Vec<Model> {
         on_two(waits::wait_idle_and_shutdown_now(), large()),
         on_two(waits::handle_timeout(), small()),
         on_two(waits::termination_timeout(), small()),
+        model(crowds::termination(), one_worker, small()),
         on_two(waits::token(), large()),
         on_two(user_code::job_calls_pool(), large()),
         on_two(user_code::capture_calls_pool(), large()),

@@ -64,7 +64,7 @@ impl Test {
     fn catch(&self, mutant: usize, baseline: &Hearing) -> Result<Option<Outcome>> {
         let [short, long] = SLACK.map(|slack| baseline.time * SLOWDOWN + slack);
         let success = |mutant, limit| self.judge.hear(mutant, limit).map(|it| it.success);
-        if success(Some(mutant), short)? == Some(true) || success(None, short)? != Some(true) {
+        if success(Some(mutant), short)? == Some(true) || success(None, long)? != Some(true) {
             return Ok(None);
         }
         let test = self.name.clone();

@@ -1,0 +1,105 @@
+//! Guarantee 4 with several sleepers on one condvar, where to wake one of them is not enough.
+//!
+//! The sleepers are the crowd, so one worker will do.
+
+use poolproof::CancelToken;
+use poolproof_check::sync::Arc;
+use poolproof_check::time::Duration;
+use poolproof_check::{choose, reached};
+
+use super::Pool;
+use crate::Outcomes;
+use crate::entry::Property;
+use crate::listing::Listing;
+use crate::probes::{Counter, spawn};
+
+const SOURCE: &str = include_str!("crowds.rs");
+
+pub(crate) fn termination<P: Pool>() -> Property<P> {
+    // ANCHOR: termination
+    fn scenario(pool: impl Pool) {
+        let pool = Arc::new(pool);
+        let runs = Counter::default();
+        pool.execute(runs.job()).unwrap();
+        pool.shutdown();
+        let wait = move || {
+            assert!(pool.await_termination(Duration::MAX));
+            assert_eq!(runs.count(), 1, "the pool terminated before its job");
+        };
+        let other = spawn("waiter", wait.clone());
+        wait();
+        other.join().unwrap();
+    }
+    // ANCHOR_END: termination
+    Property {
+        name: "termination-wakes-all",
+        summary: "Two callers of `await_termination` both return, and only after the job",
+        story: "Neither has a timeout, which would hide a missed wakeup: the caller would wake \
+                late, find the pool terminated, and return `true`.",
+        checks: &[4],
+        outcomes: Outcomes::One("every schedule must release both callers after the job"),
+        scenario,
+        listing: Listing::of(SOURCE, &["termination"]),
+    }
+}
+
+/// For a pool whose jobs lie in the queue until a worker wakes.
+pub(crate) fn emptied_queue<P: Pool>() -> Property<P> {
+    // ANCHOR: emptied_queue
+    fn scenario(pool: impl Pool) {
+        let pool = Arc::new(pool);
+        pool.execute(|| reached("ran")).unwrap();
+        let waiters = ["first", "second"].map(|name| {
+            let pool = Arc::clone(&pool);
+            spawn(name, move || pool.wait_idle())
+        });
+        if !pool.shutdown_now().is_empty() {
+            reached("handed back");
+        }
+        for waiter in waiters {
+            waiter.join().unwrap();
+        }
+    }
+    // ANCHOR_END: emptied_queue
+    Property {
+        name: "shutdown-now-wakes-all",
+        summary: "Two callers of `wait_idle` both return when `shutdown_now` takes the job",
+        story: "No job ends, so no worker has news for them. `shutdown_now` must wake both itself.",
+        checks: &[4],
+        outcomes: Outcomes::Reach(&["ran", "handed back"]),
+        scenario,
+        listing: Listing::of(SOURCE, &["emptied_queue"]),
+    }
+}
+
+/// All pools have the same handle, so one of them will do.
+pub(crate) fn handle<P: Pool>() -> Property<P> {
+    // ANCHOR: handle
+    fn scenario(pool: impl Pool) {
+        let job = || {
+            CancelToken::current().wait();
+            reached("ran");
+        };
+        let handle = Arc::new(pool.submit(job).unwrap());
+        let same_handle = Arc::clone(&handle);
+        let other = spawn("waiter", move || same_handle.wait());
+        if choose(2) == 0 {
+            handle.cancel();
+        } else {
+            pool.shutdown_now();
+        }
+        handle.wait();
+        other.join().unwrap();
+    }
+    // ANCHOR_END: handle
+    Property {
+        name: "handle-wakes-all",
+        summary: "A job that waits on its token and two who wait on its handle all return",
+        story: "All three sleep on the job's one condvar. A request to stop must reach the job \
+                though another sleeps beside it, and the job's end must reach both of the others.",
+        checks: &[3, 4],
+        outcomes: Outcomes::Reach(&["ran"]),
+        scenario,
+        listing: Listing::of(SOURCE, &["handle"]),
+    }
+}
