@@ -1,10 +1,8 @@
 //! Grades a class in parallel, each answer against its student's own variant.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
-
-use tempfile::NamedTempFile;
 
 use super::digest;
 use super::files::cannot;
@@ -166,12 +164,8 @@ impl<'a> Marker<'a> {
         Ok((grade, false))
     }
 
-    /// Grades a copy, so that a file that changes meanwhile is not remembered as another.
     fn grade_afresh(&self, exercise: &Exercise, answer: &[u8]) -> Grade {
-        let copy = NamedTempFile::new().and_then(|mut copy| copy.write_all(answer).map(|()| copy));
-        let copy = copy.map_err(cannot("write in", &env::temp_dir()));
-        let graded = copy.and_then(|copy| grade(&self.kit, exercise, copy.path()));
-        graded.unwrap_or_else(|error| {
+        grade(&self.kit, exercise, answer).unwrap_or_else(|error| {
             let words = error.to_string();
             let words: Vec<_> = words.split_whitespace().collect();
             let reason = format!("the grader is at fault: {}", words.join(" "));
@@ -181,12 +175,11 @@ impl<'a> Marker<'a> {
 }
 
 fn unread(exercise: &Exercise, error: &io::Error) -> Grade {
-    let status = match error.kind() {
-        ErrorKind::FileTooLarge => Status::Refused,
-        _ => Status::NeedsReview,
-    };
-    let reason = format!("cannot take {}: {error}", exercise.answer_file());
-    Grade::nothing(exercise, status, &reason)
+    if error.kind() == ErrorKind::FileTooLarge {
+        return Grade::refused(exercise, error);
+    }
+    let reason = format!("cannot read {}: {error}", exercise.answer_file());
+    Grade::nothing(exercise, Status::NeedsReview, &reason)
 }
 
 /// A variant is an exercise with other texts, so its files cover that too.

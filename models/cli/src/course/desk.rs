@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::Hasher;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use super::copy::{ANSWERS, create_new};
@@ -66,14 +68,10 @@ impl Desk {
         self.0.join(exercise.answer_file())
     }
 
-    /// Changes with the answer's text. It is FNV-1a, since std's hashes may change with a release.
+    /// Changes with the answer's text.
     pub fn fingerprint(&self, exercise: &Exercise) -> Option<String> {
         let text = text::read(&self.answer(exercise)).ok()?;
-        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        Some(format!(
-            "{:016x}",
-            text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
-        ))
+        Some(fingerprint(&text))
     }
 
     pub fn standing(&self, exercise: &Exercise) -> Result<Standing> {
@@ -181,9 +179,24 @@ impl Desk {
     }
 }
 
+/// It is stored, so it cannot be one of std's hashes, which may change with a release.
+fn fingerprint(text: &str) -> String {
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.as_bytes());
+    format!("{:016x}", hasher.finish())
+}
+
 fn unwritable(file: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
         let problem = format!("cannot write {}: {error}", file.display());
         Error::usage(problem, "work in a folder where you can write")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_stored_fingerprint_stays_valid() {
+        assert_eq!(super::fingerprint("foobar"), "85944171f73967e8");
     }
 }

@@ -1,6 +1,6 @@
 //! Takes one answer into a clean harness, and runs its exercise's checks on it.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -13,43 +13,50 @@ use crate::error::{Error, Result};
 use crate::harness::{CompileError, Kit, Source, Stopped};
 use crate::parallel;
 
-/// Grades the file `answer`, which need not exist. Nothing beside it is read.
+/// Grades `answer`, the bytes of a file.
 ///
 /// A call keeps one core busy, and any number may run at once. Whatever the answer does is a
 /// grade. An error is a fault of the machine or of the exercise.
-pub fn grade(kit: &Kit, exercise: &Exercise, answer: &Path) -> Result<Grade> {
-    grade_file(kit, exercise, answer, 1)
+pub fn grade(kit: &Kit, exercise: &Exercise, answer: &[u8]) -> Result<Grade> {
+    match text::decode(answer) {
+        Ok(text) => grade_text(kit, exercise, &text, &all_checks(exercise), 1),
+        Err(error) => Ok(Grade::refused(exercise, &error)),
+    }
 }
 
-/// The same grade, sooner, for one student who is waiting for it.
-pub fn grade_on_every_core(kit: &Kit, exercise: &Exercise, answer: &Path) -> Result<Grade> {
-    grade_file(kit, exercise, answer, parallel::cores())
+/// The same grade, sooner, for one student who is waiting for it. The file need not exist.
+pub fn grade_on_every_core(kit: &Kit, exercise: &Exercise, file: &Path) -> Result<Grade> {
+    let cores = parallel::cores();
+    match text::read(file) {
+        Ok(text) => grade_text(kit, exercise, &text, &all_checks(exercise), cores),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Ok(Grade::refused(exercise, &error))
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let reason = format!("there is no {}", exercise.answer_file());
+            Ok(Grade::nothing(exercise, Status::Missing, &reason))
+        }
+        Err(error) => Err(Error::usage(
+            format!("cannot read {}: {error}", file.display()),
+            "see that you have the right to read it",
+        )),
+    }
 }
 
-fn grade_file(kit: &Kit, exercise: &Exercise, answer: &Path, cores: usize) -> Result<Grade> {
-    let checks: Vec<_> = exercise.checks().collect();
-    let file = exercise.answer_file();
-    let (status, reason) = match text::read(answer) {
-        Ok(text) => return grade_text(kit, exercise, &text, &checks, cores),
-        Err(error) => match error.kind() {
-            ErrorKind::NotFound => (Status::Missing, format!("there is no {file}")),
-            ErrorKind::InvalidData => (Status::Refused, format!("cannot take {file}: {error}")),
-            _ => {
-                let problem = format!("cannot read {}: {error}", answer.display());
-                return Err(Error::usage(
-                    problem,
-                    "see that you have the right to read it",
-                ));
-            }
-        },
-    };
-    Ok(unrun(&checks, status, &reason, ""))
+fn all_checks(exercise: &Exercise) -> Vec<&Check> {
+    exercise.checks().collect()
 }
 
 impl Grade {
     /// No credit, for an answer that was never graded, such as one of two candidates.
     pub fn nothing(exercise: &Exercise, status: Status, reason: &str) -> Self {
-        unrun(&exercise.checks().collect::<Vec<_>>(), status, reason, "")
+        unrun(&all_checks(exercise), status, reason, "")
+    }
+
+    /// No credit, for a file that is too large or is no text.
+    pub fn refused(exercise: &Exercise, why: &io::Error) -> Self {
+        let reason = format!("cannot take {}: {why}", exercise.answer_file());
+        Self::nothing(exercise, Status::Refused, &reason)
     }
 }
 
@@ -91,7 +98,7 @@ pub(super) fn grade_text(
 impl Table {
     /// Grades the text of an answer to the exercise that this table was made for.
     pub fn grade(&self, exercise: &Exercise, answer: &str) -> Result<Grade> {
-        grade_schedule(self, answer, &exercise.checks().collect::<Vec<_>>())
+        grade_schedule(self, answer, &all_checks(exercise))
     }
 }
 

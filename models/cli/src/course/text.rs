@@ -10,7 +10,6 @@ use crate::error::{Error, Result};
 
 /// The file's text, with `\n` at the end of each line. What is no text is `InvalidData`.
 pub fn read(path: &Path) -> io::Result<String> {
-    let invalid = |why| io::Error::new(ErrorKind::InvalidData, why);
     // Opening a pipe would block.
     if !fs::metadata(path)?.is_file() {
         return Err(invalid("it is not a file"));
@@ -19,7 +18,7 @@ pub fn read(path: &Path) -> io::Result<String> {
         ErrorKind::FileTooLarge => io::Error::new(ErrorKind::InvalidData, error),
         _ => error,
     })?;
-    decode(&bytes).ok_or_else(|| invalid("it is not UTF-8 text"))
+    decode(&bytes)
 }
 
 /// Reads one of the course's own files.
@@ -28,17 +27,18 @@ pub fn read_own(path: &Path) -> Result<String> {
         .map_err(|error| Error::usage(format!("cannot read {}: {error}", path.display()), TIP))
 }
 
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|c| c.ok()).collect()
-    };
-    let text: Option<String> = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes).ok().map(str::to_owned),
-    };
-    Some(text?.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+/// Likewise for a file that has been read already.
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    // This obeys a byte-order mark, and drops it.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        return Err(invalid("it is not UTF-8 text"));
+    }
+    Ok(text.replace("\r\n", "\n"))
+}
+
+fn invalid(why: &str) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, why)
 }
 
 #[cfg(test)]
@@ -51,8 +51,11 @@ mod tests {
         let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [saved.as_bytes(), &little, &big] {
-            assert_eq!(decode(bytes).as_deref(), Some("é\nb\n"));
+            assert_eq!(decode(bytes).unwrap(), "é\nb\n");
         }
-        assert_eq!(decode(b"caf\xe9"), None);
+        for damaged in [b"caf\xe9", &little[..little.len() - 1]] {
+            let error = decode(damaged).unwrap_err();
+            assert_eq!(error.to_string(), "it is not UTF-8 text");
+        }
     }
 }
