@@ -53,7 +53,8 @@ pub fn run(choice: &Choice, workers: &[usize]) -> Result<()> {
         table::checker(&run),
         table::targets(&run)?,
     ];
-    report::save_and_print(&run, &tables, for_the_book)
+    report::save_and_print(&run, &tables, for_the_book)?;
+    report::save_plots(&run)
 }
 
 struct Built {

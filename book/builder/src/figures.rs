@@ -12,14 +12,15 @@ use crate::data::Data;
 use crate::diagrams::Diagrams;
 use crate::indexes::Indexes;
 use crate::markdown::{code_block, figure, figure_with, prose, table};
-use crate::mutants;
 use crate::player::puzzle::Spurious;
 use crate::runs::Runs;
 use crate::{checks, comparison, demos, exercises, listing, player, playground, plot, steals};
+use crate::{mutants, speeds};
 
 const USAGE: &str = "listing PATH[:ANCHOR] [broken], code MODEL, trace BUG, breaks BUG, fix BUG, \
                      verdict MODEL, models POOL, checks NAME..., guarantees, properties, \
                      mutants code|sync, survivors code|sync, \
+                     speeds targets|checker|all, speed-plot WORKLOAD, tricks PREFIX..., \
                      demo NAME, puzzle BUG [no-spurious], puzzles, bugs BUG..., plot, steals, \
                      comparison, diagram NAME, playground, exercises, \
                      experiment CORE MAX QUEUE POLICY ACTION...";
@@ -68,6 +69,9 @@ impl Figures {
             }
             ["mutants", measure] => mutants::counts(&self.checkout, measure),
             ["survivors", measure] => mutants::survivors(&self.checkout, measure),
+            ["speeds", which] => speeds::table(&self.checkout, which),
+            ["speed-plot", workload] => speeds::plot(&self.checkout, workload),
+            ["tricks", ref prefixes @ ..] => speeds::tricks(&self.checkout, prefixes),
             ["exercises"] => exercises::draw(&self.checkout),
             ["plot"] => Ok(run_figure("monitor", &plot::draw()?)),
             ["steals"] => Ok(run_figure("steals", &steals::draw()?)),
@@ -308,6 +312,9 @@ mod tests {
             ("trace lost-wakup", "no model `lost-wakup`"),
             ("fix lost-wakeup-fixed", "is a fix, not a bug"),
             ("models gone", "no pool named `gone`"),
+            ("speeds gone", "none of `targets`"),
+            ("speed-plot gone", "no workload is called `gone`"),
+            ("tricks gone", "no trick is called `gone"),
             ("demo gone", "no demo"),
             ("puzzle missing-fence", "no game of `missing-fence`"),
             ("bugs lost-wakeup", "no page has the trace"),

@@ -18,6 +18,7 @@ mod playground;
 mod plot;
 mod render;
 mod runs;
+mod speeds;
 mod steals;
 
 use std::env;
