@@ -7,6 +7,23 @@ use crate::runtime::{self, Deed, Ending, Identity, Kind, ObjectIx, Op, Site, Ver
 /// Like [`std::cell::UnsafeCell`], but the pointer is lent to a closure so that each access is
 /// seen. In a model, two accesses of which one writes must be ordered by a lock, a channel, a join
 /// or a release and an acquire. Anything else is a data race, on every engine.
+///
+/// ```
+/// use poolproof_check::{Checker, FailureKind, cell::UnsafeCell, thread};
+///
+/// struct Unguarded(UnsafeCell<u8>);
+/// // SAFETY: nothing below goes through the pointers.
+/// unsafe impl Sync for Unguarded {}
+///
+/// let report = Checker::new().run(|| {
+///     let cell = &Unguarded(UnsafeCell::new(0));
+///     thread::scope(|scope| {
+///         scope.spawn(move || cell.0.with_mut(|_| ()));
+///         cell.0.with(|_| ());
+///     });
+/// });
+/// assert_eq!(report.failure().unwrap().kind(), FailureKind::DataRace);
+/// ```
 #[derive(Debug, Default)]
 pub struct UnsafeCell<T> {
     watch: Watch,

@@ -24,6 +24,19 @@ const PLAIN_ACTIONS: [(char, Action); 5] = [
 ];
 
 /// Every decision of one execution. It prints as, and parses from, a short string.
+///
+/// ```
+/// use poolproof_check::{Checker, Schedule, choose};
+///
+/// let model = || assert_eq!(choose(2), 0);
+/// let found = Checker::new().run(model);
+/// let text = found.failure().unwrap().schedule().unwrap().to_string();
+///
+/// let schedule: Schedule = text.parse()?;
+/// let again = Checker::new().replay(&schedule, model)?;
+/// assert_eq!(again.failure().unwrap().summary(), found.failure().unwrap().summary());
+/// # Ok::<(), poolproof_check::ScheduleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Schedule {
     pub(crate) fingerprint: u64,
@@ -36,6 +49,14 @@ pub struct Schedule {
 }
 
 /// A schedule that is malformed, or does not fit its model.
+///
+/// ```
+/// use poolproof_check::Schedule;
+///
+/// let error = "v1-000000-ab?".parse::<Schedule>().unwrap_err();
+/// assert_eq!(error.step(), 3);
+/// assert!(error.to_string().ends_with("`?` is not a thread's letter"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScheduleError {
     step: usize,

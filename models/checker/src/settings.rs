@@ -10,6 +10,16 @@ use crate::runtime::Fault;
 use crate::sources::Sources;
 
 /// The search that picks the schedules.
+///
+/// ```
+/// use poolproof_check::{Checker, Engine, choose};
+///
+/// for &engine in Engine::ALL {
+///     let report = Checker::new().engine(engine).run(|| assert_eq!(choose(2), 0));
+///     assert!(report.failure().is_some(), "{engine} missed it");
+/// }
+/// assert_eq!("loom".parse(), Ok(Engine::Loom));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
@@ -70,6 +80,13 @@ impl FromStr for Engine {
 }
 
 /// A name that is not an [`Engine`]'s.
+///
+/// ```
+/// use poolproof_check::Engine;
+///
+/// let error = "lom".parse::<Engine>().unwrap_err();
+/// assert!(error.to_string().starts_with("no engine is called `lom`"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownEngine(String);
 
@@ -88,6 +105,22 @@ impl fmt::Display for UnknownEngine {
 impl error::Error for UnknownEngine {}
 
 /// What a load from an atomic may return.
+///
+/// ```
+/// use poolproof_check::sync::atomic::{AtomicBool, Ordering::Relaxed};
+/// use poolproof_check::{Checker, Engine, Memory, thread};
+///
+/// static DATA: AtomicBool = AtomicBool::new(false);
+/// static READY: AtomicBool = AtomicBool::new(false);
+/// let model = || {
+///     thread::spawn(|| assert!(!READY.load(Relaxed) || DATA.load(Relaxed)));
+///     DATA.store(true, Relaxed);
+///     READY.store(true, Relaxed);
+/// };
+/// let under = |memory| Checker::new().engine(Engine::Loom).memory(memory).run(model);
+/// assert!(under(Memory::Sc).passed());
+/// assert!(under(Memory::Weak).failure().is_some());
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Memory {
@@ -116,6 +149,17 @@ impl fmt::Display for Memory {
 }
 
 /// How much bad luck of each kind one execution may have.
+///
+/// ```
+/// use poolproof_check::{Checker, thread};
+///
+/// let model = || thread::spawn(|| ()).join().unwrap();
+/// let report = Checker::new().run(model);
+/// assert!(report.passed());
+/// // The pass says nothing of a spawn that fails.
+/// assert_eq!(report.faults().spawn_failures, 0);
+/// assert!(Checker::new().spawn_failures(1).run(model).failure().is_some());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Faults {

@@ -13,6 +13,18 @@ use crate::{Faults, Schedule, Trace, explain};
 const STATES_SCOUTED: usize = 500;
 
 /// A model that waits to be told who moves. [`Checker::play`](crate::Checker::play) starts one.
+///
+/// ```
+/// use poolproof_check::{Checker, choose};
+///
+/// let mut game = Checker::new().play(|| assert_eq!(choose(2), 0))?;
+/// game.choose(0)?;
+/// assert!(game.end().unwrap().failure.is_none());
+/// game.undo()?;
+/// game.choose(1)?;
+/// assert!(game.end().unwrap().failure.is_some());
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 pub struct Game {
     setup: Setup,
     stand: Stand,
@@ -20,6 +32,16 @@ pub struct Game {
 }
 
 /// What [`Game::hint`] found.
+///
+/// ```
+/// use poolproof_check::{Checker, choose, play::Hint};
+///
+/// let mut game = Checker::new().play(|| assert_ne!(choose(3), 2))?;
+/// assert_eq!(game.hint(100)?, Hint::Take(2));
+/// game.choose(2)?;
+/// assert_eq!(game.hint(100)?, Hint::Over);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Hint {

@@ -12,6 +12,15 @@ use crate::{Faults, Row, schedule};
 /// Every state of a [`Game`](super::Game), and every choice between them.
 ///
 /// Two states are one if they look the same, and so does all that can follow them.
+///
+/// ```
+/// use poolproof_check::{Checker, choose};
+///
+/// let map = Checker::new().play(|| assert_ne!(choose(3), 2))?.map(100)?;
+/// let ends = map.states.iter().filter_map(|state| state.end.as_ref());
+/// assert_eq!(ends.filter(|end| end.failure.is_some()).count(), 1);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Map {
@@ -24,6 +33,16 @@ pub struct Map {
 }
 
 /// A place in a [`Map`].
+///
+/// ```
+/// use poolproof_check::{Checker, choose};
+///
+/// let map = Checker::new().play(|| assert_ne!(choose(3), 2))?.map(100)?;
+/// let start = &map.states[map.opening.to];
+/// assert_eq!(start.choices.len(), 3);
+/// assert!(start.end.is_none());
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MapState {
@@ -38,6 +57,16 @@ pub struct MapState {
 }
 
 /// What follows a choice, up to the next one.
+///
+/// ```
+/// use poolproof_check::{Checker, choose, reached};
+///
+/// let game = Checker::new().play(|| reached(["heads", "tails"][choose(2)]))?;
+/// let map = game.map(100)?;
+/// let (_, edge) = &map.states[map.opening.to].choices[1];
+/// assert_eq!(map.states[edge.to].end.as_ref().unwrap().reached, ["tails"]);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Edge {
@@ -50,6 +79,16 @@ pub struct Edge {
 }
 
 /// What one move adds to a [`Schedule`](crate::Schedule).
+///
+/// ```
+/// use poolproof_check::{Checker, choose};
+///
+/// let map = Checker::new().play(|| assert_eq!(choose(2), 0))?.map(100)?;
+/// let (_, edge) = &map.states[map.opening.to].choices[1];
+/// // Thread `a`, which is main, chooses 1.
+/// assert_eq!(edge.steps[0].letters, "aC1");
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Step {

@@ -38,6 +38,17 @@ pub use crate::report::position::{Frame, Line, Position, Shared, SharedKind, Sta
 use crate::{Failure, Reason, ScheduleError};
 
 /// One thing that the scheduler may let happen next.
+///
+/// ```
+/// use poolproof_check::{Checker, thread};
+///
+/// let game = Checker::new().spawn_failures(1).play(|| {
+///     thread::spawn(|| ()).join().unwrap();
+/// })?;
+/// let bad_luck = game.choices().iter().find(|choice| choice.is_fault);
+/// assert_eq!(bad_luck.unwrap().thread, Some(0));
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Choice {
@@ -50,6 +61,17 @@ pub struct Choice {
 }
 
 /// How an execution came out.
+///
+/// ```
+/// use poolproof_check::{Checker, choose, reached};
+///
+/// let mut game = Checker::new().play(|| reached(["heads", "tails"][choose(2)]))?;
+/// game.choose(0)?;
+/// let end = game.end().unwrap();
+/// assert!(end.failure.is_none());
+/// assert_eq!(end.reached, ["heads"]);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct End {
@@ -60,6 +82,15 @@ pub struct End {
 }
 
 /// Why a game cannot do what was asked.
+///
+/// ```
+/// use poolproof_check::{Checker, choose, play::PlayError};
+///
+/// let mut game = Checker::new().play(|| assert_eq!(choose(2), 0))?;
+/// assert!(matches!(game.choose(2), Err(PlayError::NoSuchChoice)));
+/// assert_eq!(game.choices().len(), 2);
+/// # Ok::<(), PlayError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum PlayError {

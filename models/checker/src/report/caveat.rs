@@ -3,6 +3,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// Something that a real run could do and the search did not try. A pass states each that applies.
+///
+/// ```
+/// use poolproof_check::{Caveat, Checker, time::SystemTime};
+///
+/// // This passes, though a real clock can be set back between the two readings.
+/// let report = Checker::new().run(|| assert!(SystemTime::now().elapsed().is_ok()));
+/// assert!(report.passed());
+/// assert_eq!(report.caveats(), [Caveat::SystemClock]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Caveat {

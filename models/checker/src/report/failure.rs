@@ -5,6 +5,15 @@ use crate::Schedule;
 use crate::runtime::panics::Panic;
 
 /// What went wrong, as diagnosed from the execution.
+///
+/// ```
+/// use poolproof_check::{Checker, FailureKind, thread};
+///
+/// let report = Checker::new().run(|| drop(thread::spawn(|| panic!("out of ink"))));
+/// let kind = report.failure().unwrap().kind();
+/// assert_eq!(kind, FailureKind::WorkerDeath);
+/// assert_eq!(kind.name(), "worker-death");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FailureKind {
@@ -48,6 +57,18 @@ impl fmt::Display for FailureKind {
 }
 
 /// One execution that went wrong.
+///
+/// ```
+/// use poolproof_check::{Checker, thread};
+///
+/// let report = Checker::new().run(|| {
+///     let worker = thread::spawn(|| ());
+///     assert!(worker.is_finished(), "the worker is late");
+/// });
+/// let failure = report.failure().unwrap();
+/// assert!(failure.summary().contains("the worker is late"));
+/// assert_eq!(failure.preemptions(), 0);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub(crate) kind: FailureKind,

@@ -23,6 +23,17 @@ use crate::{Engine, Faults, Memory};
 use text::{BAD, GOOD, UNSURE, WIDTH, headline};
 
 /// The answer of a check.
+///
+/// ```
+/// use poolproof_check::{Checker, Verdict, choose};
+///
+/// let model = || assert_ne!(choose(3), 2);
+/// assert!(matches!(Checker::new().run(model).verdict(), Verdict::Fail(_)));
+///
+/// // A search that stops before it meets the bug does not pass.
+/// let hasty = Checker::new().max_schedules(1).run(model);
+/// assert!(matches!(hasty.verdict(), Verdict::Inconclusive(_)));
+/// ```
 #[derive(Clone, Debug)]
 pub enum Verdict {
     /// No schedule that was asked for fails.
@@ -46,6 +57,16 @@ impl Verdict {
 }
 
 /// Which schedules a pass speaks for, within its fault budgets and its memory model.
+///
+/// ```
+/// use poolproof_check::{Checker, Coverage, Engine, Verdict, thread};
+///
+/// let model = || thread::spawn(|| ()).join().unwrap();
+/// let full = Checker::new().run(model);
+/// assert!(matches!(full.verdict(), Verdict::Pass(Coverage::Exhaustive)));
+/// let some = Checker::new().engine(Engine::ShuttleRandom).samples(3).run(model);
+/// assert!(matches!(some.verdict(), Verdict::Pass(Coverage::Sampled)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coverage {
@@ -104,6 +125,15 @@ impl fmt::Display for Coverage {
 }
 
 /// A verdict and how it was come by. It prints as plain text, and in colour with `{:#}`.
+///
+/// ```
+/// use poolproof_check::{Checker, choose, reached};
+///
+/// let report = Checker::new().run(|| reached(["heads", "tails"][choose(2)]));
+/// assert!(report.passed() && report.reached("tails"));
+/// assert_eq!(report.schedules(), 2);
+/// assert!(report.to_string().contains("exhaustive"));
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a report may hold a failure"]
 pub struct Report {

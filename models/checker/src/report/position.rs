@@ -6,6 +6,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// Where every thread is, and what the things that they share hold.
+///
+/// ```
+/// use poolproof_check::{Checker, thread, time::Duration};
+///
+/// let hour = Duration::from_secs(3600);
+/// let game = Checker::new().early_timeouts(0).play(move || thread::sleep(hour))?;
+/// // There was nothing to choose, so the game has run to its end.
+/// assert_eq!(game.position().clock, hour);
+/// assert_eq!(game.position().threads.len(), 1);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Position {
@@ -18,6 +29,20 @@ pub struct Position {
 }
 
 /// One thread of a [`Position`].
+///
+/// ```
+/// use poolproof_check::{Checker, sync::Mutex};
+///
+/// let game = Checker::new().play(|| {
+///     let lock = Mutex::new(());
+///     let _twice = (lock.lock(), lock.lock());
+/// })?;
+/// let main = &game.position().threads[0];
+/// assert_eq!(main.name, "main");
+/// assert_eq!(main.holds.len(), 1);
+/// assert_eq!(main.waits_for, [0]);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ThreadState {
@@ -36,6 +61,14 @@ pub struct ThreadState {
 }
 
 /// Whether a thread can move.
+///
+/// ```
+/// use poolproof_check::{Checker, play::Status, thread};
+///
+/// let game = Checker::new().spurious_wakeups(0).play(|| thread::park())?;
+/// assert_eq!(game.position().threads[0].status, Status::Asleep);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -52,6 +85,18 @@ pub enum Status {
 }
 
 /// Something that threads share.
+///
+/// ```
+/// use poolproof_check::{Checker, collections::VecDeque};
+///
+/// let game = Checker::new().play(|| {
+///     let mut queue = VecDeque::labelled(|job: &&str| job.to_string());
+///     queue.push_back("wash");
+///     queue.push_back("dry");
+/// })?;
+/// assert_eq!(game.position().shared[0].items, ["wash", "dry"]);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Shared {
@@ -64,6 +109,16 @@ pub struct Shared {
 }
 
 /// The sorts of [`Shared`] thing.
+///
+/// ```
+/// use poolproof_check::{Checker, play::SharedKind, sync::Mutex};
+///
+/// let game = Checker::new().play(|| drop(Mutex::new(()).lock()))?;
+/// let kind = game.position().shared[0].kind;
+/// assert_eq!(kind, SharedKind::Lock);
+/// assert_eq!(kind.words(), ["is held by", "is free"]);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum SharedKind {
@@ -78,6 +133,16 @@ pub enum SharedKind {
 }
 
 /// A line of the model's source. It displays as `naive.rs:61`.
+///
+/// ```
+/// use poolproof_check::{Checker, thread};
+///
+/// let (model, here) = (|| thread::park(), line!());
+/// let game = Checker::new().spurious_wakeups(0).play(model)?;
+/// let line = game.position().threads[0].line.as_ref().unwrap();
+/// assert_eq!(line.number(), here as usize);
+/// # Ok::<(), poolproof_check::play::PlayError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Line {
     pub(crate) file: String,
@@ -86,6 +151,16 @@ pub struct Line {
 }
 
 /// A stop in a [`Trace`](crate::Trace).
+///
+/// ```
+/// use poolproof_check::{Checker, choose, play::Status};
+///
+/// let report = Checker::new().run(|| assert_eq!(choose(2), 0));
+/// let trace = report.failure().unwrap().trace();
+/// let last = trace.frames().last().unwrap();
+/// assert_eq!(last.rows, trace.rows().len());
+/// assert_eq!(last.position.threads[0].status, Status::Panicked);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frame {

@@ -4,6 +4,16 @@ use std::time::Duration;
 use super::counted;
 
 /// Why a check is inconclusive. It displays as the cause and what to do about it.
+///
+/// ```
+/// use poolproof_check::{Checker, Reason, Verdict, reached};
+///
+/// let report = Checker::new().must_reach(&["full"]).run(|| reached("empty"));
+/// let Verdict::Inconclusive(Reason::NotReached { outcomes, .. }) = report.verdict() else {
+///     panic!("{report}");
+/// };
+/// assert_eq!(outcomes, &["full"]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {

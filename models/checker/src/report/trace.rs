@@ -15,6 +15,18 @@ const MAX_LOCATION: usize = 28;
 const MIN_TEXT: usize = 24;
 
 /// One execution, as rows for a person to read. It prints as a table, in colour with `{:#}`.
+///
+/// ```
+/// use poolproof_check::{Checker, thread};
+///
+/// let report = Checker::new().run(|| {
+///     let printer = thread::Builder::new().name("printer".into());
+///     printer.spawn(|| panic!("out of ink")).unwrap();
+/// });
+/// let trace = report.failure().unwrap().trace();
+/// assert_eq!(trace.threads(), ["main", "printer"]);
+/// assert!(trace.to_string().contains("out of ink"));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace {
     pub(crate) threads: Vec<String>,
@@ -23,6 +35,19 @@ pub struct Trace {
 }
 
 /// One thing that happened.
+///
+/// ```
+/// use poolproof_check::{Checker, note};
+///
+/// let report = Checker::new().run(|| {
+///     note!("starts page {}", 7);
+///     panic!("out of ink");
+/// });
+/// let rows = report.failure().unwrap().trace().rows();
+/// let note = rows.iter().find(|row| row.is_note()).unwrap();
+/// assert_eq!((note.thread(), note.text()), (Some(0), "starts page 7"));
+/// assert!(rows.last().unwrap().is_trouble());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row {
     /// How many moves had been made.

@@ -4,6 +4,14 @@ use std::panic::Location;
 use crate::runtime::{self, Identity, Kind, ObjectIx, Op, Verb, World};
 
 /// [`std::sync::Barrier`]. In a model the last thread to arrive is the leader, as in std's source.
+///
+/// ```
+/// use poolproof_check::{Checker, FailureKind, sync::Barrier};
+///
+/// // The second party never comes.
+/// let report = Checker::new().run(|| drop(Barrier::new(2).wait()));
+/// assert_eq!(report.failure().unwrap().kind(), FailureKind::Deadlock);
+/// ```
 pub struct Barrier {
     identity: Identity,
     parties: usize,
@@ -11,6 +19,12 @@ pub struct Barrier {
 }
 
 /// What [`Barrier::wait`] tells each thread.
+///
+/// ```
+/// use poolproof_check::{check, sync::Barrier};
+///
+/// check(|| assert!(Barrier::new(1).wait().is_leader()));
+/// ```
 #[derive(Debug)]
 pub struct BarrierWaitResult {
     is_leader: bool,

@@ -10,6 +10,20 @@ use crate::time::Instant;
 
 /// [`std::sync::Condvar`]. In a model `notify_one` may wake any waiter, a wait may end spuriously,
 /// and timeouts run on the virtual clock.
+///
+/// ```
+/// use poolproof_check::{check, sync::{Condvar, Mutex}, thread};
+///
+/// check(|| {
+///     let (done, changed) = (Mutex::new(false), Condvar::new());
+///     thread::scope(|scope| {
+///         // With a single `wait` here, the check would fail.
+///         scope.spawn(|| assert!(*changed.wait_while(done.lock().unwrap(), |d| !*d).unwrap()));
+///         *done.lock().unwrap() = true;
+///         changed.notify_one();
+///     });
+/// });
+/// ```
 #[derive(Default)]
 pub struct Condvar {
     identity: Identity,
@@ -17,6 +31,16 @@ pub struct Condvar {
 }
 
 /// Whether a timed wait on a [`Condvar`] ended because its time was up.
+///
+/// ```
+/// use poolproof_check::{check, sync::{Condvar, Mutex}, time::Duration};
+///
+/// check(|| {
+///     let (lock, hour) = (Mutex::new(()), Duration::from_secs(3600));
+///     let waited = Condvar::new().wait_timeout_while(lock.lock().unwrap(), hour, |_| true);
+///     assert!(waited.unwrap().1.timed_out());
+/// });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WaitTimeoutResult(bool);
 

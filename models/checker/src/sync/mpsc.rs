@@ -40,12 +40,44 @@ impl<Real, T> End<Real, T> {
 }
 
 /// The sending end of a [`channel`].
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc};
+///
+/// check(|| {
+///     let (jobs, queue) = mpsc::channel();
+///     assert_eq!(jobs.send("wash"), Ok(()));
+///     drop(queue);
+///     assert_eq!(jobs.send("dry"), Err(mpsc::SendError("dry")));
+/// });
+/// ```
 pub struct Sender<T>(End<real::Sender<T>, T>);
 
 /// The sending end of a [`sync_channel`].
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc};
+///
+/// check(|| {
+///     let (jobs, _queue) = mpsc::sync_channel(1);
+///     jobs.send("wash").unwrap();
+///     assert_eq!(jobs.try_send("dry"), Err(mpsc::TrySendError::Full("dry")));
+/// });
+/// ```
 pub struct SyncSender<T>(End<real::SyncSender<T>, T>);
 
 /// The receiving end of either kind of channel.
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc, thread};
+///
+/// check(|| {
+///     let (jobs, queue) = mpsc::channel();
+///     thread::spawn(move || jobs.send("wash"));
+///     assert_eq!(queue.recv(), Ok("wash"));
+///     assert_eq!(queue.recv(), Err(mpsc::RecvError));
+/// });
+/// ```
 pub struct Receiver<T>(End<real::Receiver<T>, T>);
 
 /// A channel with no limit on its queue.
@@ -196,14 +228,44 @@ impl<T> fmt::Debug for Receiver<T> {
 }
 
 /// See [`Receiver::iter`].
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc, thread};
+///
+/// check(|| {
+///     let (jobs, queue) = mpsc::channel();
+///     thread::spawn(move || jobs.send("wash"));
+///     assert!(queue.iter().eq(["wash"]));
+/// });
+/// ```
 #[derive(Debug)]
 pub struct Iter<'a, T>(&'a Receiver<T>);
 
 /// See [`Receiver::try_iter`].
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc};
+///
+/// check(|| {
+///     let (jobs, queue) = mpsc::channel();
+///     jobs.send("wash").unwrap();
+///     assert!(queue.try_iter().eq(["wash"]));
+/// });
+/// ```
 #[derive(Debug)]
 pub struct TryIter<'a, T>(&'a Receiver<T>);
 
 /// Like [`Iter`], but owns its receiver.
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc, thread};
+///
+/// check(|| {
+///     let (jobs, queue) = mpsc::channel();
+///     thread::spawn(move || jobs.send("wash"));
+///     assert!(queue.into_iter().eq(["wash"]));
+/// });
+/// ```
 #[derive(Debug)]
 pub struct IntoIter<T>(Receiver<T>);
 

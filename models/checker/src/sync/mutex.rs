@@ -6,12 +6,38 @@ use crate::runtime::{self, Kind, ObjectIx, Site, gate};
 
 /// [`std::sync::Mutex`]. In a model any waiter may get the lock next, and locking it twice on one
 /// thread is a deadlock.
+///
+/// ```
+/// use poolproof_check::{check, sync::Mutex, thread};
+///
+/// check(|| {
+///     let log = Mutex::new(String::new());
+///     thread::scope(|scope| {
+///         scope.spawn(|| log.lock().unwrap().push('a'));
+///         log.lock().unwrap().push('b');
+///     });
+///     // The checker tries both orders.
+///     assert!(matches!(log.lock().unwrap().as_str(), "ab" | "ba"));
+/// });
+/// ```
 pub struct Mutex<T: ?Sized> {
     lock: Lock,
     data: std::sync::Mutex<T>,
 }
 
 /// Holds a [`Mutex`] until it is dropped.
+///
+/// ```
+/// use poolproof_check::{check, sync::Mutex};
+///
+/// check(|| {
+///     let lock = Mutex::new(());
+///     let guard = lock.lock().unwrap();
+///     assert!(lock.try_lock().is_err());
+///     drop(guard);
+///     assert!(lock.try_lock().is_ok());
+/// });
+/// ```
 #[must_use = "the mutex is unlocked at once if the guard is not kept"]
 pub struct MutexGuard<'a, T: ?Sized> {
     pub(super) hold: Hold<'a>,

@@ -6,12 +6,34 @@ use crate::runtime::{self, Kind, ObjectIx, Op, Site, Verb, gate};
 
 /// [`std::sync::RwLock`]. In a model a waiting writer holds up new readers, as std says it may, so
 /// taking a read lock twice on one thread can deadlock.
+///
+/// ```
+/// use poolproof_check::{Checker, FailureKind, sync::{Arc, RwLock}, thread};
+///
+/// let report = Checker::new().run(|| {
+///     let lock = Arc::new(RwLock::new(()));
+///     let theirs = lock.clone();
+///     thread::spawn(move || drop(theirs.write()));
+///     let _twice = (lock.read(), lock.read());
+/// });
+/// assert_eq!(report.failure().unwrap().kind(), FailureKind::Deadlock);
+/// ```
 pub struct RwLock<T: ?Sized> {
     lock: Lock,
     data: std::sync::RwLock<T>,
 }
 
 /// Shares an [`RwLock`] with other readers until it is dropped.
+///
+/// ```
+/// use poolproof_check::{check, sync::RwLock};
+///
+/// check(|| {
+///     let lock = RwLock::new(());
+///     let _reading = lock.read().unwrap();
+///     assert!(lock.try_read().is_ok() && lock.try_write().is_err());
+/// });
+/// ```
 #[must_use = "the lock is released at once if the guard is not kept"]
 pub struct RwLockReadGuard<'a, T: ?Sized> {
     _hold: Hold<'a>,
@@ -19,6 +41,16 @@ pub struct RwLockReadGuard<'a, T: ?Sized> {
 }
 
 /// Holds an [`RwLock`] alone until it is dropped.
+///
+/// ```
+/// use poolproof_check::{check, sync::RwLock};
+///
+/// check(|| {
+///     let lock = RwLock::new(());
+///     let _writing = lock.write().unwrap();
+///     assert!(lock.try_read().is_err());
+/// });
+/// ```
 #[must_use = "the lock is released at once if the guard is not kept"]
 pub struct RwLockWriteGuard<'a, T: ?Sized> {
     _hold: Hold<'a>,

@@ -31,12 +31,36 @@ macro_rules! thread_local {
 }
 
 /// [`std::thread::LocalKey`], made by [`thread_local!`](crate::thread_local).
+///
+/// ```
+/// use poolproof_check::{check, thread, thread_local};
+/// use std::cell::Cell;
+///
+/// thread_local!(static IS_WORKER: Cell<bool> = Cell::new(false));
+/// check(|| {
+///     thread::spawn(|| IS_WORKER.set(true)).join().unwrap();
+///     assert!(!IS_WORKER.get());
+/// });
+/// ```
 pub struct LocalKey<T: 'static> {
     real: &'static std::thread::LocalKey<T>,
     initial: fn() -> T,
 }
 
 /// A thread-local was used after its thread had destroyed it.
+///
+/// ```
+/// use poolproof_check::{check, thread_local};
+///
+/// struct Farewell;
+/// impl Drop for Farewell {
+///     fn drop(&mut self) {
+///         assert!(LAST.try_with(|_| ()).is_err());
+///     }
+/// }
+/// thread_local!(static LAST: Farewell = Farewell);
+/// check(|| LAST.with(|_| ()));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AccessError;

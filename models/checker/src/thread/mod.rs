@@ -21,6 +21,17 @@ pub use spawn::{Builder, JoinHandle, spawn};
 use crate::runtime::{self, Kind, Op, Serial, ThreadIx, Verb, Woke, World};
 
 /// [`std::thread::Thread`]: a handle by which to name or unpark a thread.
+///
+/// ```
+/// use poolproof_check::{check, thread};
+///
+/// check(|| {
+///     let sleeper = thread::spawn(|| thread::park());
+///     // This works whether it comes before the `park` or after.
+///     sleeper.thread().unpark();
+///     assert!(sleeper.join().is_ok());
+/// });
+/// ```
 #[derive(Clone, Debug)]
 pub struct Thread(Sort);
 
@@ -35,6 +46,15 @@ enum Sort {
 }
 
 /// [`std::thread::ThreadId`].
+///
+/// ```
+/// use poolproof_check::{check, thread};
+///
+/// check(|| {
+///     let worker = thread::spawn(|| thread::current().id());
+///     assert_ne!(worker.join().unwrap(), thread::current().id());
+/// });
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ThreadId(Id);
 

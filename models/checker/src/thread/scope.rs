@@ -13,6 +13,18 @@ use crate::panic::{catch_unwind, resume_unwind};
 use crate::runtime::{self, Kind, ObjectIx, Op, Serial, Site, ThreadIx, Verb, gate};
 
 /// [`std::thread::Scope`], which [`scope`] lends to its closure.
+///
+/// ```
+/// use poolproof_check::{check, thread};
+///
+/// check(|| {
+///     let mut done = false;
+///     thread::scope(|scope| {
+///         scope.spawn(|| done = true);
+///     });
+///     assert!(done);
+/// });
+/// ```
 pub struct Scope<'scope, 'env: 'scope>(Sort<'scope, 'env>);
 
 enum Sort<'scope, 'env> {
@@ -21,6 +33,15 @@ enum Sort<'scope, 'env> {
 }
 
 /// [`std::thread::ScopedJoinHandle`].
+///
+/// ```
+/// use poolproof_check::{check, thread};
+///
+/// check(|| {
+///     let jobs = ["wash", "dry"];
+///     thread::scope(|scope| assert_eq!(scope.spawn(|| jobs.len()).join().unwrap(), 2));
+/// });
+/// ```
 pub struct ScopedJoinHandle<'scope, T> {
     handle: Handle<std::thread::ScopedJoinHandle<'scope, T>, T>,
     _crew: Option<Arc<Crew>>,

@@ -13,6 +13,16 @@ use crate::runtime::panics::Panic;
 use crate::runtime::{self, Action, Ending, Model, ObjectIx, Op, Serial, Site, State, Verb, gate};
 
 /// [`std::thread::Builder`]. In a model, spawning fails if there is a budget for that.
+///
+/// ```
+/// use poolproof_check::{Checker, reached, thread::Builder};
+///
+/// let report = Checker::new().spawn_failures(1).run(|| match Builder::new().spawn(|| ()) {
+///     Ok(_) => reached("started"),
+///     Err(_) => reached("refused"),
+/// });
+/// assert!(report.reached("started") && report.reached("refused"));
+/// ```
 #[derive(Debug, Default)]
 #[must_use = "no thread starts until `spawn` is called"]
 pub struct Builder {
@@ -21,6 +31,16 @@ pub struct Builder {
 }
 
 /// [`std::thread::JoinHandle`]. Dropping it detaches the thread.
+///
+/// ```
+/// use poolproof_check::{check, thread};
+///
+/// check(|| {
+///     let printer = thread::spawn(|| panic!("out of ink"));
+///     // Left unjoined, this panic would fail the check.
+///     assert!(printer.join().is_err());
+/// });
+/// ```
 pub struct JoinHandle<T>(Handle<std::thread::JoinHandle<T>, T>);
 
 impl Builder {

@@ -32,6 +32,16 @@ fn virtual_now() -> Option<Duration> {
 }
 
 /// [`std::time::Instant`].
+///
+/// ```
+/// use poolproof_check::{check, thread, time::{Duration, Instant}};
+///
+/// check(|| {
+///     let (start, hour) = (Instant::now(), Duration::from_secs(3600));
+///     thread::sleep(hour); // This takes no real time.
+///     assert!(start.elapsed() >= hour);
+/// });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Instant(std::time::Instant);
 

@@ -7,6 +7,15 @@ use crate::{Caveat, limits};
 const START: Duration = Duration::from_secs(1_000_000_000);
 
 /// [`std::time::SystemTime`]. In a model it follows the virtual clock from a fixed date.
+///
+/// ```
+/// use poolproof_check::{check, time::{SystemTime, UNIX_EPOCH}};
+///
+/// check(|| {
+///     let date = SystemTime::now().duration_since(UNIX_EPOCH).unwrap();
+///     assert_eq!(date.as_secs(), 1_000_000_000);
+/// });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SystemTime(std::time::SystemTime);
 

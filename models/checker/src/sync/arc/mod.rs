@@ -16,6 +16,18 @@ use owners::{Dropped, Origin, Owner, WeakOwner};
 ///
 /// Stable Rust lets only std's `Arc` coerce to `Arc<dyn Trait>` or be a `self` type. Build this one
 /// from a box instead: `Arc::<dyn Trait>::from(boxed)`.
+///
+/// ```
+/// use poolproof_check::{Checker, reached, sync::Arc, thread};
+///
+/// let report = Checker::new().run(|| {
+///     let mine = Arc::new(());
+///     let theirs = mine.clone();
+///     thread::spawn(move || drop(theirs));
+///     reached(if Arc::into_inner(mine).is_some() { "last" } else { "not last" });
+/// });
+/// assert!(report.reached("last") && report.reached("not last"));
+/// ```
 pub struct Arc<T: ?Sized> {
     // Dropped first: it waits for its turn, and then std's count falls within the same step.
     owner: Owner,

@@ -5,6 +5,18 @@ use super::owners::WeakOwner;
 use crate::runtime::{self, Op, Verb};
 
 /// [`std::sync::Weak`]: a reference to an [`Arc`]'s value that does not keep it alive.
+///
+/// ```
+/// use poolproof_check::{check, sync::Arc};
+///
+/// check(|| {
+///     let owner = Arc::new("pool");
+///     let weak = Arc::downgrade(&owner);
+///     assert!(weak.upgrade().is_some());
+///     drop(owner);
+///     assert!(weak.upgrade().is_none());
+/// });
+/// ```
 pub struct Weak<T: ?Sized> {
     pub(super) owner: WeakOwner,
     pub(super) real: std::sync::Weak<T>,

@@ -82,6 +82,19 @@ macro_rules! compare_exchange {
 macro_rules! atomic {
     ($name:ident $(<$param:ident>)?, $value:ty { $($updates:tt)* }) => {
         #[doc = concat!("[`std::sync::atomic::", stringify!($name), "`].")]
+        ///
+        /// ```
+        /// # type T = u8;
+        /// use poolproof_check::sync::atomic::{self, Ordering::SeqCst};
+        ///
+        /// poolproof_check::check(|| {
+        #[doc = concat!("     let value = <atomic::", stringify!($name $(<$param>)?), ">::default();")]
+        ///     let zero = value.load(SeqCst);
+        ///     // The checker makes the weak form fail for no reason, but only once.
+        ///     let exchange = || value.compare_exchange_weak(zero, zero, SeqCst, SeqCst);
+        ///     assert!(exchange().is_ok() || exchange().is_ok());
+        /// });
+        /// ```
         pub struct $name$(<$param>)? {
             identity: Identity,
             /// A model never writes this: it is the value that each execution starts from.

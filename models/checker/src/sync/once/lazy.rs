@@ -14,6 +14,16 @@ use crate::sync::lock::ignore_poison;
 
 /// [`std::sync::LazyLock`]. In a model a static one makes its value afresh in each execution, as
 /// a [`OnceLock`] does. That makes it the place for a static lock.
+///
+/// ```
+/// use poolproof_check::{check, choose, sync::{LazyLock, Mutex}};
+///
+/// static LOG: LazyLock<Mutex<Vec<usize>>> = LazyLock::new(Mutex::default);
+/// check(|| {
+///     LOG.lock().unwrap().push(choose(2));
+///     assert_eq!(LOG.lock().unwrap().len(), 1);
+/// });
+/// ```
 pub struct LazyLock<T, F = fn() -> T> {
     cell: OnceLock<T>,
     make: Mutex<Option<F>>,

@@ -9,6 +9,17 @@ use crate::runtime::{Site, gate};
 /// [`std::sync::OnceLock`]. In a model the value lives in the books, so a static one starts each
 /// execution empty, whatever it holds outside. Its value is never dropped, as in a real process,
 /// and threads that its initialiser spawned may still be waiting for work when the model ends.
+///
+/// ```
+/// use poolproof_check::{check, choose, sync::OnceLock};
+///
+/// static WORKERS: OnceLock<usize> = OnceLock::new();
+/// check(|| {
+///     // Each of the two executions is the first to set it.
+///     assert_eq!(WORKERS.set(1 + choose(2)), Ok(()));
+///     assert_eq!(WORKERS.set(8), Err(8));
+/// });
+/// ```
 pub struct OnceLock<T> {
     /// Holds zero, or the address of a `Box<T>` that only `take` frees.
     slot: Slot,

@@ -17,12 +17,30 @@ use slot::Slot;
 const DONE: usize = 1;
 
 /// [`std::sync::Once`]. In a model a static one starts each execution unused.
+///
+/// ```
+/// use poolproof_check::{check, sync::Once};
+///
+/// static SET_UP: Once = Once::new();
+/// check(|| {
+///     let mut runs = 0;
+///     SET_UP.call_once(|| runs += 1);
+///     SET_UP.call_once(|| runs += 1);
+///     assert_eq!(runs, 1);
+/// });
+/// ```
 pub struct Once {
     slot: Slot,
     real: std::sync::Once,
 }
 
 /// What [`Once::call_once_force`] tells its closure.
+///
+/// ```
+/// use poolproof_check::{check, sync::Once};
+///
+/// check(|| Once::new().call_once_force(|state| assert!(!state.is_poisoned())));
+/// ```
 #[derive(Debug)]
 pub struct OnceState {
     poisoned: bool,
