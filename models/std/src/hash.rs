@@ -5,6 +5,16 @@ pub use std::hash::*;
 use poolproof_check::{Caveat, limits};
 
 /// [`std::hash::RandomState`]. One made in a model has fixed keys, and a pass says so.
+///
+/// ```
+/// use poolproof_check::check;
+/// use poolproof_std::hash::{BuildHasher, RandomState};
+///
+/// check(|| {
+///     let hash = || RandomState::new().hash_one("job");
+///     assert_eq!(hash(), hash());
+/// });
+/// ```
 #[derive(Clone, Debug)]
 pub struct RandomState(Option<std::hash::RandomState>);
 

@@ -27,6 +27,17 @@ pub fn pipe() -> Result<(PipeReader, PipeWriter)> {
 macro_rules! stream {
     ($open:ident $name:ident $lock:ident) => {
         #[doc = concat!("[`std::io::", stringify!($name), "`].")]
+        ///
+        /// ```
+        /// use poolproof_std::io::{self, Write};
+        ///
+        /// let report = poolproof_check::Checker::new().run(|| {
+        #[doc = concat!("     writeln!(io::", stringify!($open), "(), \"page 7\").unwrap();")]
+        ///     panic!("out of ink");
+        /// });
+        /// let trace = report.failure().unwrap().trace();
+        /// assert!(trace.rows().iter().any(|row| row.text() == r#"prints "page 7""#));
+        /// ```
         #[derive(Debug)]
         pub struct $name(std::io::$name);
 

@@ -16,6 +16,19 @@ macro_rules! table {
     ($name:ident<$($params:ident),*>, $key:ident, $item:ty) => {
         #[doc = concat!("[`std::collections::", stringify!($name), "`].")]
         /// By default it hashes with this crate's [`RandomState`].
+        ///
+        /// ```
+        /// # type K = u8; type V = u8; type T = u8;
+        /// use poolproof_check::{Caveat, Checker};
+        /// use poolproof_std::collections;
+        ///
+        /// let report = Checker::new().run(|| {
+        #[doc = concat!("     let table = collections::", stringify!($name), "::<", stringify!($($params),*), ">::new();")]
+        ///     assert!(table.is_empty());
+        /// });
+        /// assert!(report.passed());
+        /// assert_eq!(report.caveats(), [Caveat::HashOrder]);
+        /// ```
         #[derive(Clone)]
         pub struct $name<$($params,)* S = RandomState>(std::collections::$name<$($params,)* S>);
 
