@@ -11,6 +11,14 @@ use crate::listing::Listing;
 use crate::search::{IN_FULL, Search, Tune};
 
 /// What a model is there to show.
+///
+/// ```
+/// use poolproof_models::{Kind, find};
+///
+/// let bug = find("lost-wakeup").unwrap();
+/// assert_eq!(bug.kind(), Kind::Bug);
+/// assert_eq!(bug.fix().unwrap().kind(), Kind::Fix);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// Code that is wrong. The checker must find its failure.
@@ -46,6 +54,14 @@ pub(crate) enum Expect {
 }
 
 /// What keeps a pass from being a pass of nothing.
+///
+/// ```
+/// use poolproof_models::{Outcomes, find};
+///
+/// let bug = find("lost-wakeup").unwrap();
+/// assert_eq!(bug.outcomes(), None);
+/// assert!(matches!(bug.fix().unwrap().outcomes(), Some(Outcomes::One(_))));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcomes {
@@ -56,6 +72,18 @@ pub enum Outcomes {
 }
 
 /// A small concurrent program, what it shows, and how to check it.
+///
+/// ```
+/// use poolproof_check::Engine;
+///
+/// let bug = poolproof_models::find("lost-wakeup").unwrap();
+/// let report = bug.run(&bug.checker(Engine::ShuttleDfs));
+/// assert!(bug.as_expected(&report));
+///
+/// let schedule = report.failure().unwrap().schedule().unwrap();
+/// assert!(bug.as_expected(&bug.replay(schedule)?));
+/// # Ok::<(), poolproof_check::ScheduleError>(())
+/// ```
 pub struct Model {
     pub(crate) name: String,
     pub(crate) kind: Kind,

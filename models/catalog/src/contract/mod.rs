@@ -50,9 +50,37 @@ pub use search::Contract;
 pub use user_code::JOB_PANIC;
 
 /// What a pool is given to run. It may call [`Pool::execute`], and may panic with a message.
+///
+/// ```
+/// use poolproof_check::{check, sync::mpsc, thread};
+/// use poolproof_models::contract::Job;
+///
+/// check(|| {
+///     let (answer, answers) = mpsc::channel();
+///     let job: Job = Box::new(move || answer.send(42).unwrap());
+///     thread::spawn(job);
+///     assert_eq!(answers.recv(), Ok(42));
+/// });
+/// ```
 pub type Job = Box<dyn FnOnce() + Send>;
 
 /// The four things that the contract asks of a pool.
+///
+/// ```
+/// use poolproof_models::contract::{Contract, Job, Pool, find};
+///
+/// /// Starts a thread for each job, and waits for none of them.
+/// struct Careless;
+/// impl Pool for Careless {
+///     fn new(_workers: usize) -> Self { Careless }
+///     fn execute(&self, job: Job) -> bool { poolproof_check::thread::spawn(job); true }
+///     fn wait_idle(&self) {}
+///     fn shutdown_and_join(&self) {}
+/// }
+/// let report = |name| Contract::of::<Careless>().run(find(name).unwrap());
+/// assert!(report("runs-jobs").passed());
+/// assert!(report("shutdown-runs-backlog").failure().is_some());
+/// ```
 pub trait Pool: Send + Sync + 'static {
     /// A pool that can run `workers` jobs at once. `workers` is never 0.
     fn new(workers: usize) -> Self

@@ -3,6 +3,14 @@
 use super::probes::NewPool;
 
 /// One promise that a pool must keep. [`Contract::run`](super::Contract::run) checks it.
+///
+/// ```
+/// use poolproof_models::contract;
+///
+/// let property = contract::find("joins-workers").unwrap();
+/// assert!(property.promise().contains("shutdown_and_join"));
+/// assert_eq!(property.guarantees(), [4]);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Property {
     pub(super) name: &'static str,

@@ -14,6 +14,25 @@ const COST_OF_A_LONG_SCHEDULE: u64 = 20;
 /// The contract, as it applies to one type of pool.
 ///
 /// Its budgets count schedules and steps, so a pool gets the same verdicts on every machine.
+///
+/// ```
+/// use poolproof_models::contract::{self, Contract};
+/// # struct Inline;
+/// # impl contract::Pool for Inline {
+/// #     fn new(_: usize) -> Self { Inline }
+/// #     fn execute(&self, job: contract::Job) -> bool { job(); true }
+/// #     fn wait_idle(&self) {}
+/// #     fn shutdown_and_join(&self) {}
+/// # }
+///
+/// // `Inline` is a pool that runs each job on the caller's thread.
+/// let contract = Contract::of::<Inline>().budget(100);
+/// let property = contract::find("runs-jobs").unwrap();
+/// let report = contract.run(property);
+/// let schedule = report.failure().unwrap().schedule().unwrap();
+/// assert!(contract.replay(property, schedule)?.failure().is_some());
+/// # Ok::<(), poolproof_check::ScheduleError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a contract does nothing until it is run"]
 pub struct Contract {
