@@ -1,7 +1,8 @@
 //! A fixed number of workers and one unbounded queue.
 //!
 //! All that changes is in one `State`, under one lock. Each condvar has one predicate on that
-//! state, and whoever makes the predicate true notifies before unlocking:
+//! state. Whoever makes the predicate true notifies before unlocking, unless nobody waits or a
+//! wakeup is already on its way:
 //!
 //! | Condvar | Waiter | Waits until | Notified by |
 //! | --- | --- | --- | --- |
@@ -20,10 +21,11 @@ use std::time::Duration;
 
 use crate::deadline::Deadline;
 use crate::factory::check_worker_count;
+use crate::self_wait::{self, is_current};
+use crate::spin;
 use crate::sync::{Arc, Condvar, VecDeque, note, thread};
 use crate::unwind::contain;
 use crate::{BuildError, CancelToken, Job, JobHandle, RejectReason, Rejected, ThreadFactory};
-use crate::{self_wait, spin};
 
 /// A pool with a fixed number of workers, which start jobs in the order that they were accepted.
 ///
@@ -328,10 +330,6 @@ impl Drop for FixedPool {
             }
         }
     }
-}
-
-pub(crate) fn is_current(worker: &thread::JoinHandle<()>) -> bool {
-    worker.thread().id() == thread::current().id()
 }
 // ANCHOR_END: drop
 

@@ -30,8 +30,8 @@
 //! 7. Dropping a pool shuts it down and joins its workers; on one of those workers it skips itself.
 //! 8. No step adds a worker or a queued job beyond the limits then in force.
 //!
-//! [`ForkJoinPool`] narrows the seventh: dropped inside a fork, which any worker might be joining,
-//! it may join none of them.
+//! [`ForkJoinPool`] narrows two. A half that [`join`] holds back is not a due job until it is
+//! offered. And dropped inside a fork, which any worker might be joining, the pool may join none.
 //!
 //! No pool can survive a panic that aborts the process: any panic under `panic = "abort"`, or one
 //! from a destructor that runs while its job is already unwinding.

@@ -1,6 +1,6 @@
 //! Waiting for a moment without sleeping, since a sleep and its wakeup cost many short jobs.
 //!
-//! The two types here keep the rules of std's, so the code that uses them reads the same.
+//! The two types here are used as std's are, with one more rule: notify only with the lock held.
 //!
 //! A model skips the spins unless `Checker::spin_rounds` asks for them. Even then it skips the
 //! [`pause`] itself, which changes nothing: a search already stops each thread for any length of time.

@@ -1,4 +1,4 @@
-//! The pools' one door to threads, locks, atomics and time.
+//! The pools' door to threads, locks, atomics and time. Only `spin.rs` goes round it, to pause.
 //!
 //! These are std's types, or with the feature `check` the checker's, so the code that is checked
 //! is the code that ships. Job queues come from here too, so that a player can show them.

@@ -9,7 +9,7 @@ use super::shared::Shared;
 use super::worker::Worker;
 use crate::JobPanic;
 use crate::sync::{Arc, Mutex};
-use crate::unwind::{attempt, discard};
+use crate::unwind::attempt;
 
 /// Offers `job` to the workers of the current [`ForkJoinPool`], or outside one to those of the
 /// [common](ForkJoinPool::common) pool. A running job may fork even after shutdown.
@@ -93,16 +93,6 @@ impl<T> Drop for Outcome<T> {
     fn drop(&mut self) {
         if let Some(result) = self.result.get_mut().unwrap().take() {
             self.pool.abandon(result);
-        }
-    }
-}
-
-impl Shared {
-    /// Disposes of a result that nobody will see. Never unwinds, and no lock may be held.
-    pub(super) fn abandon<T>(&self, result: Result<T, JobPanic>) {
-        match result {
-            Ok(value) => discard(value),
-            Err(panic) => self.hooks.on_panic.report(panic),
         }
     }
 }

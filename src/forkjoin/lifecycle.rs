@@ -6,9 +6,9 @@ use super::ForkJoinPool;
 use super::shared::{Arrival, State};
 use super::worker::Worker;
 use crate::deadline::Deadline;
-use crate::fixed::is_current;
+use crate::self_wait::{self, is_current};
 use crate::sync::note;
-use crate::{CancelToken, Job, self_wait};
+use crate::{CancelToken, Job};
 
 impl ForkJoinPool {
     /// Blocks until no job or fork is queued or running. Later ones may extend the wait.
@@ -22,9 +22,11 @@ impl ForkJoinPool {
             self_wait::in_wait_idle();
         }
         let mut state = self.shared.state.lock().unwrap();
+        state.watching += 1;
         while !state.is_idle() {
             state = self.shared.idle.wait(state).unwrap();
         }
+        state.watching -= 1;
     }
 
     /// Refuses new jobs from now on, and does not wait. Accepted jobs still run and may still
@@ -54,9 +56,7 @@ impl ForkJoinPool {
                 fork @ Arrival::Fork(_) => state.inbox.push_back(fork),
             }
         }
-        if state.is_idle() {
-            self.shared.idle.notify_all();
-        }
+        self.shared.announce_if_idle(&state);
         state.busy.values().flatten().for_each(CancelToken::set);
         drop(state);
         self.shared.stop.set();

@@ -25,8 +25,12 @@ use crate::sync::{Arc, Condvar, Mutex, note};
 /// A fork's closure. It keeps its own result, and never unwinds.
 pub(super) enum Work {
     Boxed(Box<dyn FnOnce() + Send>),
-    Lent(&'static dyn Lent),
+    /// Not a reference, which would have to stay valid after the owner is told that the job is done.
+    Lent(*const dyn Lent),
 }
+
+// SAFETY: the box is `Send`, and the pointer stands for a reference to something that is `Sync`.
+unsafe impl Send for Work {}
 
 /// Unique within a pool.
 pub(super) type NodeId = u64;
@@ -59,8 +63,8 @@ impl Work {
     pub(super) fn run(self) {
         match self {
             Self::Boxed(job) => job(),
-            // SAFETY: the owner has promised `lent` to leave it alone.
-            Self::Lent(loan) => unsafe { loan.run() },
+            // SAFETY: the owner has promised `lent` to keep it and to leave it alone.
+            Self::Lent(loan) => unsafe { (*loan).run() },
         }
     }
 }

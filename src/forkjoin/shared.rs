@@ -33,7 +33,7 @@ use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::{AtomicBool, fence};
 use crate::sync::{Arc, Condvar, Mutex, MutexGuard, VecDeque, note};
 use crate::unwind::discard;
-use crate::{CancelToken, Job};
+use crate::{CancelToken, Job, JobPanic};
 
 // ANCHOR: types
 pub(super) struct Shared {
@@ -59,6 +59,8 @@ pub(super) struct State {
     /// Workers that have not left.
     pub(super) live: usize,
     pub(super) shut_down: bool,
+    /// How many threads are in `wait_idle`.
+    pub(super) watching: usize,
     /// The worker that dropped the pool. It is joining the others, so they must not stay for it.
     pub(super) dropper: Option<usize>,
     /// A wakeup is in flight: no worker has looked for work since a thief was sent for.
@@ -154,9 +156,7 @@ impl Shared {
         if state.busy.remove(&worker).is_some() {
             note!("runs out of work");
             self.ask_for_wakeups(&mut state);
-            if state.is_idle() {
-                self.idle.notify_all();
-            }
+            self.announce_if_idle(&state);
         }
         let mut spinner = Spinner::default();
         let errand = loop {
@@ -208,6 +208,20 @@ impl Shared {
 
     fn has_forks(&self, state: &State) -> bool {
         state.busy.keys().any(|&busy| !self.lanes[busy].is_empty())
+    }
+
+    pub(super) fn announce_if_idle(&self, state: &State) {
+        if state.watching > 0 && state.is_idle() {
+            self.idle.notify_all();
+        }
+    }
+
+    /// Disposes of a result that nobody will see. Never unwinds, and no lock may be held.
+    pub(super) fn abandon<T>(&self, result: Result<T, JobPanic>) {
+        match result {
+            Ok(value) => discard(value),
+            Err(panic) => self.hooks.on_panic.report(panic),
+        }
     }
 
     fn leave(&self, state: &mut State) {

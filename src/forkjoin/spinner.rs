@@ -1,4 +1,6 @@
 //! A few more looks before a sleep, since to sleep and be woken costs more than most waits last.
+//!
+//! The condvar of `spin.rs` would not do: it watches for a notify, and most forks come with none.
 
 use crate::sync::{Condvar, Mutex, MutexGuard, note, spin_rounds, thread};
 

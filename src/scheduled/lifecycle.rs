@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::state::{Entry, Key, State};
 use super::{ScheduledPool, Shared};
 use crate::deadline::Deadline;
-use crate::fixed::is_current;
+use crate::self_wait::{self, is_current};
 use crate::sync::note;
 use crate::unwind::discard;
-use crate::{CancelToken, Job, RunState, self_wait};
+use crate::{CancelToken, Job, RunState};
 
 /// Which jobs outlive a shutdown, besides the one-shot jobs that are due.
 #[derive(Clone, Copy, Debug)]

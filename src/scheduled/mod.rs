@@ -1,7 +1,7 @@
 //! A fixed number of workers and one queue, ordered by when each job is due.
 //!
 //! All that changes is in one `State`, under one lock. Each condvar has one predicate on that
-//! state, and whoever makes the predicate true notifies before unlocking:
+//! state. Whoever makes the predicate true notifies before unlocking, unless nobody waits:
 //!
 //! | Condvar | Waiter | Waits until | Notified by |
 //! | --- | --- | --- | --- |

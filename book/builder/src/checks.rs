@@ -55,7 +55,7 @@ fn test_row(checkout: &Path, module: &str, test: &str) -> Result<Vec<String>> {
     };
     let pools = if is_listed_by("\nfor_every_pool!(") {
         ALL_POOLS
-    } else if is_listed_by("\nwatch!(") || is_listed_by("\nwatched_tests!(") {
+    } else if is_listed_by("\nwatch!(") {
         module.split_once("::").map_or(module, |(pool, _)| pool)
     } else {
         bail!("{path} has no test `{test}`");

@@ -10,7 +10,7 @@ use poolproof::{CancelToken, ForkJoinPool, current_worker, fork, join};
 
 use super::join_stolen;
 use crate::ROUNDS;
-use crate::common::{Counter, Gate, OnDrop, Pool, on_each_worker, watch_threads};
+use crate::common::{Counter, Gate, OnDrop, Pool, on_each_worker, watch, watch_threads};
 
 fn wait_idle_and_drop_wait_for_forks_that_nobody_joins() {
     let (pool, ran) = (ForkJoinPool::of(2), Counter::default());
@@ -102,7 +102,7 @@ fn a_stolen_fork_may_drop_the_pool_while_its_joiner_waits() {
     assert_eq!(threads.recv(), Err(RecvError));
 }
 
-watched_tests!(
+watch!(
     wait_idle_and_drop_wait_for_forks_that_nobody_joins,
     idle_workers_stay_after_shutdown_for_a_running_jobs_forks,
     shutdown_now_leaves_a_fork_and_sets_the_token_that_it_finds,

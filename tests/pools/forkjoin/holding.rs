@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use poolproof::{ForkOrder, join};
 
 use super::pool_of;
-use crate::common::Gate;
+use crate::common::{Gate, watch};
 
 const LINKS: usize = 200;
 
@@ -50,7 +50,7 @@ fn a_held_chain_is_offered_oldest_first_once_the_deque_is_empty() {
     pool.invoke(|| join(first, || stolen.send(()).unwrap()));
 }
 
-watched_tests!(
+watch!(
     the_first_way_down_is_all_on_offer_even_after_a_job_that_held,
     a_held_chain_is_offered_oldest_first_once_the_deque_is_empty,
 );

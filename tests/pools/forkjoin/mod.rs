@@ -5,18 +5,6 @@ use std::sync::mpsc::{self, Receiver};
 
 use poolproof::{ForkJoinPool, ForkOrder, join};
 
-/// Turns each named function into a test that fails if it hangs.
-macro_rules! watched_tests {
-    ($($name:ident),* $(,)?) => {
-        mod watched {
-            $(#[test]
-            fn $name() {
-                $crate::common::watched(super::$name);
-            })*
-        }
-    };
-}
-
 mod ending;
 mod holding;
 mod panics;

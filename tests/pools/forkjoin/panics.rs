@@ -6,7 +6,7 @@ use poolproof::{fork, join, scope};
 
 use super::{join_stolen, panic_of, reporting_pool};
 use crate::ROUNDS;
-use crate::common::{Counter, OnDrop};
+use crate::common::{Counter, OnDrop, watch};
 
 fn a_panic_in_a_stolen_half_reaches_the_joiner_and_costs_no_worker() {
     let (pool, reports) = reporting_pool(2);
@@ -93,7 +93,7 @@ fn an_unwanted_value_may_panic_as_it_is_dropped() {
     assert_eq!(pool.invoke(|| 7), 7);
 }
 
-watched_tests!(
+watch!(
     a_panic_in_a_stolen_half_reaches_the_joiner_and_costs_no_worker,
     a_panic_resumes_only_after_the_other_half_has_ended,
     of_two_panics_one_resumes_and_the_other_is_reported,

@@ -9,6 +9,7 @@ use poolproof::{
 };
 
 use super::{ORDERS, pool_of};
+use crate::common::watch;
 
 fn by_join(n: u32) -> u32 {
     if n < 2 {
@@ -162,7 +163,7 @@ fn a_bad_parallelism_is_named() {
     }
 }
 
-watched_tests!(
+watch!(
     recursion_finishes_on_any_number_of_workers_and_outside_a_pool,
     a_wide_scope_and_a_long_chain_of_spawns_keep_the_stack_flat,
     the_order_decides_which_unjoined_fork_runs_first,

@@ -8,7 +8,7 @@ use poolproof::{Fork, ForkOrder, current_worker, fork, join, scope};
 
 use super::{ORDERS, join_stolen, pool_of};
 use crate::ROUNDS;
-use crate::common::Gate;
+use crate::common::{Gate, watch};
 
 fn a_fork_wakes_a_thief_whose_steal_is_counted() {
     let (pool, mut expected) = (pool_of(2, ForkOrder::Lifo), [0; 2]);
@@ -143,7 +143,7 @@ fn random_trees_of_every_kind_of_fork_visit_each_leaf_once() {
     }
 }
 
-watched_tests!(
+watch!(
     a_fork_wakes_a_thief_whose_steal_is_counted,
     forks_wake_every_worker,
     a_thief_takes_the_oldest_fork_in_either_order,

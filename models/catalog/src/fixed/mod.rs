@@ -1,4 +1,4 @@
-//! The guarantees of `FixedPool`, with two workers, and some of them with three.
+//! The guarantees of `FixedPool`, with two workers, and some of them with one or three.
 //!
 //! `shuttle-dfs` searches every schedule. loom, which is much slower, is held to a few preemptions.
 

@@ -99,7 +99,7 @@ fn settled(property: Property<Settled>, search: Search) -> Model {
 /// The property once more, with one round of each spin before a sleep. Other models have none.
 fn spinning<P: 'static>(property: Property<P>, make: fn() -> P, search: Search) -> Model {
     let search = search.faults(|checker| SETTLED(checker).spin_rounds(1));
-    property.model("forkjoin-spinning-", "forkjoin", make, search)
+    property.model("forkjoin-spin-", "forkjoin", make, search)
 }
 
 /// The properties that every sound pool has.
