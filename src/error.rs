@@ -205,7 +205,10 @@ impl Error for JobError {}
 /// assert_eq!(panic.into_payload().downcast_ref(), Some(&7_u8));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct JobPanic {
+pub struct JobPanic(Box<Caught>);
+
+/// Boxed, so that the result of a job that does not panic can stay in registers.
+struct Caught {
     message: Option<String>,
     payload: Unshared<Box<dyn Any + Send>>,
 }
@@ -217,24 +220,24 @@ impl JobPanic {
             None => payload.downcast_ref::<String>().cloned(),
         };
         let payload = Unshared::new(payload);
-        Self { message, payload }
+        Self(Box::new(Caught { message, payload }))
     }
 
     /// The panic's text, if its payload is a string, as that of `panic!` is.
     pub fn message(&self) -> Option<&str> {
-        self.message.as_deref()
+        self.0.message.as_deref()
     }
 
     /// The payload, to inspect or to pass to [`std::panic::resume_unwind`].
     pub fn into_payload(self) -> Box<dyn Any + Send> {
-        self.payload.into_inner()
+        self.0.payload.into_inner()
     }
 }
 
 impl fmt::Debug for JobPanic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("JobPanic")
-            .field("message", &self.message)
+            .field("message", &self.0.message)
             .finish_non_exhaustive()
     }
 }

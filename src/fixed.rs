@@ -63,8 +63,9 @@ struct Shared {
 #[derive(Default)]
 struct State {
     jobs: VecDeque<Job>,
-    /// The jobs under way by number, each with its own token if it has one.
-    running: BTreeMap<u64, Option<CancelToken>>,
+    running: usize,
+    /// The tokens of the running jobs that have their own, by the job's number.
+    tokens: BTreeMap<u64, CancelToken>,
     started: u64,
     /// Workers that have not left. None leaves before `shut_down`.
     live: usize,
@@ -79,7 +80,7 @@ struct State {
 
 impl State {
     fn is_idle(&self) -> bool {
-        self.jobs.is_empty() && self.running.is_empty()
+        self.jobs.is_empty() && self.running == 0
     }
 }
 // ANCHOR_END: types
@@ -196,7 +197,7 @@ impl FixedPool {
         note!("takes the backlog");
         let mut backlog = Vec::from_iter(state.jobs.drain(..));
         self.shared.announce_if_idle(&state);
-        state.running.values().flatten().for_each(CancelToken::set);
+        state.tokens.values().for_each(CancelToken::set);
         drop(state);
         self.shared.stop.set();
         backlog.retain(|job| !job.is_cancelled());
@@ -252,15 +253,19 @@ impl Shared {
             if let Some(job) = state.jobs.pop_front() {
                 note!("takes a job");
                 // In one step with the pop, or `wait_idle` could see the job in neither place.
+                state.running += 1;
                 let number = state.started;
                 state.started += 1;
-                state.running.insert(number, job.token());
+                if let Some(token) = job.token() {
+                    state.tokens.insert(number, token);
+                }
                 self.wake_a_worker(&mut state);
                 drop(state);
                 contain(|| job.run());
                 state = self.state.lock().unwrap();
                 note!("is done with the job");
-                state.running.remove(&number);
+                state.running -= 1;
+                state.tokens.remove(&number);
                 self.announce_if_idle(&state);
             } else if state.shut_down {
                 break;

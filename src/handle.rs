@@ -25,7 +25,7 @@ pub(crate) trait Owner: Send + Sync {
 /// never panics, even if the result's destructor does. If the job panics, that goes to the pool's
 /// [panic handler](crate::ExecutorBuilder::on_panic), if it has one.
 ///
-/// A wait spins for about 20 µs before it sleeps.
+/// A wait spins for up to 20 µs before it sleeps.
 ///
 /// A job that waits for another job of the same pool keeps its worker while it waits. If every
 /// worker does so, none is left to run what they wait for.

@@ -18,7 +18,7 @@ pub(crate) struct Hooks {
 
 impl Hooks {
     // ANCHOR: around
-    #[inline]
+    #[inline(always)]
     pub(crate) fn around<T>(&self, job: impl FnOnce() -> T) -> (Result<T, JobPanic>, Ending) {
         if let Some(before) = &self.before {
             contain(before);

@@ -98,7 +98,8 @@ impl Job {
     // ANCHOR_END: run
 
     /// Runs the job between `hooks`, which also get a panic that no handle will see. Never unwinds.
-    #[inline]
+    // Inlined, as are `around` and `find_work`, or an empty job spends its time being copied.
+    #[inline(always)]
     pub(crate) fn run_with(mut self, hooks: &Hooks) -> Ending {
         match self.work.take() {
             Some(Work::Plain(closure)) => {

@@ -5,6 +5,7 @@
 //! A model skips the spins unless `Checker::spin_rounds` asks for them. Even then it skips the
 //! [`pause`] itself, which changes nothing: a search already stops each thread for any length of time.
 
+use std::cell::Cell;
 use std::ops::Deref;
 use std::sync::LockResult;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -18,6 +19,8 @@ const BACK_OFF: Duration = Duration::from_micros(4);
 const LOCK_TRIES: u32 = 12;
 /// About what it costs to fall asleep and be woken, so a spin in vain at most doubles that.
 const SPIN: Duration = Duration::from_micros(20);
+const MISSES_FORGIVEN: u32 = 4;
+const RETRY_EVERY: u32 = 16;
 /// The thread that is awaited may need this core, so a longer pause offers it.
 const YIELD_AFTER: Duration = BACK_OFF;
 
@@ -77,9 +80,9 @@ impl Condvar {
             let before = self.notifies.load(Relaxed);
             let was_notified = || self.notifies.load(Relaxed) != before;
             drop(guard);
-            pause(SPIN, was_notified);
+            spin_if_it_pays(was_notified);
             guard = mutex.lock().unwrap();
-            // Only this look counts. A notify may have come since the pause took its last one.
+            // Only this look counts. A notify may have come since the spin took its last one.
             if was_notified() {
                 return guard;
             }
@@ -114,6 +117,20 @@ impl Condvar {
         self.notifies.store(notifies.wrapping_add(1), Relaxed);
         self.sleepers.load(Relaxed)
     }
+}
+
+/// Where the awaited thread is slow or has no core, a spin only delays it. So a thread whose spins
+/// keep failing tries one only now and then.
+fn spin_if_it_pays(is_over: impl Fn() -> bool) {
+    thread_local! {
+        /// How many of this thread's waits in a row were not ended by a spin.
+        static MISSES: Cell<u32> = const { Cell::new(0) };
+    }
+    let misses = MISSES.get();
+    if misses < MISSES_FORGIVEN || misses.is_multiple_of(RETRY_EVERY) {
+        pause(SPIN, &is_over);
+    }
+    MISSES.set(if is_over() { 0 } else { misses.wrapping_add(1) });
 }
 
 /// Keeps the thread busy for `length`, or until `is_over`.

@@ -60,7 +60,7 @@ use state::State;
 /// be spawned, the job goes to an idle worker, or into the queue behind a busy one; failing that,
 /// it is refused. Whatever `max` says, a worker beyond the 10,000th cannot be spawned.
 ///
-/// A worker that runs out of jobs spins for about 20 µs, and after that uses no CPU.
+/// A worker that runs out of jobs spins for up to 20 µs, and after that uses no CPU.
 ///
 /// It keeps the [eight guarantees](crate#guarantees). Share it through an `Arc`. Dropping it waits
 /// for every accepted job, unless that happens inside one of them: then it waits for the other

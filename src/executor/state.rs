@@ -114,7 +114,7 @@ impl State {
     // ANCHOR: find_work
     /// Decides what comes next for a worker that is new, or is done with its job. If that is a
     /// queued job, the job is the worker's from now on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_work(&mut self, id: WorkerId) -> Option<Job> {
         if self.workers.len() > self.settings.max {
             note!("worker {id} is beyond `max`, and leaves");
