@@ -247,6 +247,13 @@ fn a_bound_that_hides_a_bug_is_not_as_expected() {
 }
 
 #[test]
+fn a_pass_says_how_far_the_spins_were_searched() {
+    let args = ["check", "executor-job-as-worker-rests"];
+    poolproof(&args).prints(0, &["SKIPPED"]);
+    run(command(&args).args(["--spin-rounds", "1"])).prints(0, &["ONE"]);
+}
+
+#[test]
 fn a_weak_memory_bug_is_found_by_loom_and_excused_elsewhere() {
     let name = "missing-fence";
     poolproof(&["show", name]).prints(0, &["no schedule to replay", "by loom with weak memory"]);

@@ -25,6 +25,8 @@ const PARTS: &[&str] = &[
     "src",
     "tests",
 ];
+/// It tests the text of `src`, and runs no pool.
+const LEFT_OUT: &str = "tests/tricks.rs";
 
 /// Each file's text, by its path with forward slashes.
 #[derive(Clone)]
@@ -42,6 +44,7 @@ impl Source {
                 files.insert(name.replace('\\', "/"), text.replace("\r\n", "\n"));
             }
         }
+        files.remove(LEFT_OUT);
         Ok(Self(files))
     }
 

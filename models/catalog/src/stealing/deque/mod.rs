@@ -1,14 +1,11 @@
 //! The fork/join pool's deque, on its own and under weak memory.
 //!
 //! The deque is private to the library, so the build compiles its text a second time, here.
-//!
-//! One pair of orderings is beyond these models: the release in a thief's exchange on `top`, and
-//! the acquire with which `push` reads it. Without them a thief's read of a slot could see a write
-//! that the owner makes later, and loom never lets a load see a store that has yet to run.
 
 mod jobs;
 mod race;
 mod races;
+mod reuse;
 
 include!(concat!(env!("OUT_DIR"), "/deque.rs"));
 
@@ -20,7 +17,7 @@ use crate::listing::Listing;
 use crate::search::{Search, Tune, preemptions};
 use crate::{Model, Outcomes};
 
-pub(super) fn models() -> [Model; 6] {
+pub(super) fn models() -> [Model; 7] {
     let usual = || search(preemptions::<2>, preemptions::<3>);
     // A third thread multiplies loom's schedules by about twenty.
     let crowded = search(preemptions::<1>, preemptions::<2>);
@@ -30,14 +27,15 @@ pub(super) fn models() -> [Model; 6] {
         model(last_job(), || &races::LAST_JOB, usual()),
         model(growth(), || &races::GROWTH, usual()),
         model(tags(), || &races::TAGS, usual()),
+        model(reuse(), || (), usual()),
         model(dropped(), || &races::DROP, usual()),
     ]
 }
 
 type DequeProperty = Property<&'static Race>;
 
-fn model(property: DequeProperty, race: fn() -> &'static Race, search: Search) -> Model {
-    property.model("forkjoin-deque-", "forkjoin", race, search)
+fn model<P: 'static>(property: Property<P>, make: fn() -> P, search: Search) -> Model {
+    property.model("forkjoin-deque-", "forkjoin", make, search)
 }
 
 fn search(everyday: Tune, deep: Tune) -> Search {
@@ -115,6 +113,20 @@ fn tags() -> DequeProperty {
         outcomes: Outcomes::Reach(&["job 0 popped", "job 1 stolen", "job 1 left"]),
         scenario,
         listing: listing("tags", "scenario"),
+    }
+}
+
+fn reuse() -> Property<()> {
+    Property {
+        name: "slot-reuse",
+        summary: "The deque: a slot is reused only after its thief has read it",
+        story: "A thief reads a slot and then moves `top`. The owner sees that, and writes its next \
+                job to the same slot. The thief's exchange must release and the owner's load must \
+                acquire, or the thief could take the new job in place of the old.",
+        checks: &[1],
+        outcomes: Outcomes::Reach(&["the ring grew", "a slot was reused"]),
+        scenario: reuse::scenario,
+        listing: Listing::of(include_str!("reuse.rs"), &["scenario"]),
     }
 }
 
