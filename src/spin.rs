@@ -148,3 +148,34 @@ fn pause(length: Duration, is_over: impl Fn() -> bool) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_lasts_until_it_is_over_or_its_time_is_up() {
+        let looks = Cell::new(0);
+        pause(Duration::MAX, || looks.replace(looks.get() + 1) == 2);
+        assert_eq!(looks.get(), 3);
+        let start = Instant::now();
+        pause(100 * SPIN, || false);
+        assert!(start.elapsed() >= 100 * SPIN);
+    }
+
+    #[test]
+    fn a_thread_whose_spins_fail_spins_only_now_and_then_until_one_pays() {
+        // There is one look after the spin, so any other is the spin's own.
+        let spins = |pays: bool| {
+            let looks = Cell::new(0);
+            spin_if_it_pays(|| {
+                looks.set(looks.get() + 1);
+                pays
+            });
+            looks.get() > 1
+        };
+        let spun = Vec::from_iter((0..2 * RETRY_EVERY).filter(|_| spins(false)));
+        assert_eq!(spun, [0, 1, 2, 3, RETRY_EVERY]);
+        assert!(spins(true) && spins(false) && spins(false));
+    }
+}

@@ -1,4 +1,4 @@
-//! What an `Executor` keeps on the heap, by a counting allocator.
+//! What a pool keeps on the heap, by a counting allocator.
 //!
 //! The allocator counts for the whole process. So this is a binary of its own, with one test.
 
@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use poolproof::{Executor, Policy, Queue};
+use poolproof::{Executor, ForkJoinPool, Policy, Queue, fork};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -27,6 +27,7 @@ fn the_heap_does_not_grow_with_use() {
     cancelled_and_evicted_jobs_leave_nothing();
     expired_workers_leave_nothing();
     dismissed_workers_leave_nothing();
+    a_dropped_fork_join_pool_frees_its_deques();
 }
 
 fn live_bytes() -> usize {
@@ -140,5 +141,12 @@ fn dismissed_workers_leave_nothing() {
         assert!(pool.prestart_core().unwrap());
         pool.set_core(1).unwrap();
         pool.set_max(1).unwrap();
+    });
+}
+
+fn a_dropped_fork_join_pool_frees_its_deques() {
+    assert_leaves_nothing(1, |_| {
+        let pool = ForkJoinPool::new(1).unwrap();
+        pool.invoke(|| (0..JOBS).for_each(|_| drop(fork(|| ()))));
     });
 }

@@ -129,3 +129,19 @@ impl Threads {
 pub(super) fn join(worker: JoinHandle<()>) {
     worker.join().expect("a worker contains every panic");
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retired_thread_is_remembered_only_until_it_is_joined() {
+        let mut threads = Threads::default();
+        let spawned = (0..3).map(|id| (id, thread::spawn(|| ())));
+        threads.unjoined.extend(spawned);
+        assert!(threads.retire(0).is_none());
+        let [first, second] = [1, 2].map(|id| threads.retire(id).unwrap().thread().id());
+        threads.joined(first);
+        assert_eq!(threads.awaited, [second]);
+    }
+}

@@ -82,3 +82,16 @@ fn concat<T>(mut left: Vec<T>, right: Vec<T>) -> Vec<T> {
     left.extend(right);
     left
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ForkJoinPool;
+
+    #[test]
+    fn each_worker_has_its_share_of_pieces() {
+        let pool = ForkJoinPool::new(4).unwrap();
+        let pieces = pool.invoke(|| in_pieces(&[(); 1024], |_| 1, |left, right| left + right));
+        assert_eq!(pieces, 4 * PIECES_PER_WORKER);
+    }
+}

@@ -36,3 +36,17 @@ impl Spinner {
     }
 }
 // ANCHOR_END: spinner
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_round_is_counted_so_that_the_spin_ends() {
+        let (condvar, mutex, mut spinner) = (Condvar::new(), Mutex::new(()), Spinner::default());
+        for _ in 0..ROUNDS {
+            drop(spinner.wait(&condvar, &mutex, mutex.lock().unwrap()));
+        }
+        assert_eq!(spinner.rounds, ROUNDS);
+    }
+}

@@ -232,6 +232,8 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::hooks::Hooks;
 
@@ -275,5 +277,40 @@ mod tests {
         assert_eq!(help(), None);
         assert_eq!(worker.lane().steal().unwrap().id, unrelated.id);
         assert_eq!(help(), Some(child.id));
+    }
+
+    #[test]
+    fn no_two_forks_share_an_id() {
+        let pool = Arc::new(Shared::new(3, ForkOrder::Lifo, Hooks::default()));
+        let workers = [0, 1, 2].map(|index| Worker::new(Arc::clone(&pool), index));
+        let mut ids = BTreeSet::from([NO_PARENT]);
+        for _ in 0..8 {
+            let posted = pool.post(pool.state.lock().unwrap(), nothing());
+            let forked = workers.iter().map(|worker| worker.fork(nothing()));
+            assert!(forked.chain([posted]).all(|node| ids.insert(node.id)));
+        }
+        while workers.iter().any(|worker| worker.pop().is_some()) {}
+    }
+
+    #[test]
+    fn a_fork_that_a_stranger_takes_back_is_the_parent_of_its_own_forks() {
+        let worker = lone_worker();
+        let expect_running = |id| {
+            let running = || Worker::with_current(|worker| worker.unwrap().running_id());
+            Work::Boxed(Box::new(move || assert_eq!(running(), id)))
+        };
+        let strangers = worker.fork(expect_running(worker.pool.node_id(0, 0)));
+        let joiner = worker.fork(nothing());
+        worker.running.replace(worker.pop());
+        let own = worker.fork(expect_running(joiner.id));
+        worker.as_current(|| [own, strangers].iter().for_each(|node| worker.join(node)));
+        assert!(Worker::with_current(|worker| worker.is_none()));
+    }
+
+    #[test]
+    fn any_victim_may_come_first() {
+        let worker = lone_worker();
+        let firsts = BTreeSet::from_iter((0..64).map(|_| worker.random_below(4)));
+        assert_eq!(Vec::from_iter(firsts), [0, 1, 2, 3]);
     }
 }

@@ -82,3 +82,16 @@ impl ScheduledPool {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only a race gets there: the cancel must fall between a worker's taking the job and starting it.
+    #[test]
+    fn a_skipped_job_counts_as_cancelled() {
+        let mut totals = Totals::default();
+        totals.count(Ending::Skipped);
+        assert_eq!((totals.cancelled, totals.completed), (1, 0));
+    }
+}

@@ -165,6 +165,16 @@ fn shutdown_now_sets_the_token_of_every_running_job<P: Pool>() {
     assert!(token.is_cancelled() && !finished.is_cancelled());
 }
 
+fn shutdown_now_reaches_each_job_that_has_a_token_of_its_own<P: Pool>() {
+    let pool = P::of(2);
+    let jobs = [(); 2].map(|()| Gate::before(&pool, || CancelToken::current().wait()));
+    assert!(pool.shutdown_now().is_empty());
+    for (gate, job) in jobs {
+        gate.open();
+        job.join().unwrap();
+    }
+}
+
 fn a_job_racing_shutdown_now_runs_or_comes_back<P: Pool>() {
     for _ in 0..ROUNDS {
         let (pool, ran) = (P::of(1), Counter::default());
@@ -223,6 +233,7 @@ for_every_pool!(
     dropping_a_handed_back_job_cancels_its_handle,
     a_handed_back_job_can_still_be_cancelled,
     shutdown_now_sets_the_token_of_every_running_job,
+    shutdown_now_reaches_each_job_that_has_a_token_of_its_own,
     a_job_racing_shutdown_now_runs_or_comes_back,
     drop_runs_the_backlog_and_joins_every_thread,
     a_job_may_drop_its_own_pool,

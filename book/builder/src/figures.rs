@@ -260,7 +260,11 @@ fn models(pool: &str) -> Result<String> {
         if model.pool() == pool && model.kind() == Kind::Guarantee {
             let numbers: Vec<String> = model.guarantees().iter().map(u8::to_string).collect();
             let name = format!("`{}`", model.name());
-            rows.push(vec![name, model.summary().to_owned(), numbers.join(", ")]);
+            let checks = match numbers.join(", ") {
+                none if none.is_empty() => "None: speed".to_owned(),
+                numbers => numbers,
+            };
+            rows.push(vec![name, model.summary().to_owned(), checks]);
         }
     }
     ensure!(!rows.is_empty(), "no pool named `{pool}` has guarantees");

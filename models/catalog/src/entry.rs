@@ -67,6 +67,7 @@ pub(crate) struct Property<P> {
     pub name: &'static str,
     pub summary: &'static str,
     pub story: &'static str,
+    /// Empty if only speed is at stake.
     pub checks: &'static [u8],
     pub outcomes: Outcomes,
     pub scenario: fn(P),

@@ -54,7 +54,7 @@ pub use settings::{Engine, Faults, Memory, UnknownEngine};
 pub use twin::spawn_twin;
 #[doc(hidden)]
 pub use within::__note;
-pub use within::{abandon_threads, choose, live_threads, polling_thread, reached};
+pub use within::{abandon_threads, choose, live_threads, polling_thread, reached, wasted_notifies};
 
 /// The text of each Rust file, `build.rs` included, by its path from the package's folder.
 #[doc(hidden)]

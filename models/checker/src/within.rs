@@ -1,10 +1,14 @@
 //! What a model can say to the checker while it runs.
 
+use std::mem;
 use std::panic::Location;
 use std::time::Duration;
 
 use crate::runtime::{self, Action, Deed, Op, Site, State, ThreadIx, Verb, World};
 use crate::sources::Place;
+
+/// The clock moves only when no thread can, so after this long the others have done all they could.
+const MOMENT: Duration = Duration::from_nanos(1);
 
 /// Adds a row to the trace, formatted as by `format!`.
 ///
@@ -101,6 +105,33 @@ pub fn live_threads() -> Vec<String> {
     live
 }
 
+/// Sleeps until every other thread is blocked. Then returns, sorted, the lines that have notified a
+/// condvar with nobody asleep on it since the last call. Outside a model there are none.
+///
+/// Such a notify does no harm, but it may cost a system call. Ask from one thread only, and with no
+/// [`early_timeouts`](crate::Checker::early_timeouts), which cut the sleep short.
+///
+/// ```
+/// use poolproof_check::{check, sync::Condvar, wasted_notifies};
+///
+/// check(|| {
+///     Condvar::new().notify_one();
+///     assert_eq!(wasted_notifies().len(), 1);
+/// });
+/// ```
+#[track_caller]
+#[must_use]
+pub fn wasted_notifies() -> Vec<String> {
+    if !runtime::in_model() {
+        return Vec::new();
+    }
+    crate::thread::sleep(MOMENT);
+    let mut sites = runtime::with(|world| mem::take(&mut world.wasted_notifies));
+    sites.sort();
+    let lines = sites.into_iter().map(|site| Place::from(site).to_string());
+    lines.collect()
+}
+
 /// Sleeps until every other thread is blocked with no timer set. If one goes on waking by itself
 /// instead, or spins, returns its name and its line. Outside a model it returns `None` at once.
 ///
@@ -110,13 +141,11 @@ pub fn live_threads() -> Vec<String> {
 pub fn polling_thread() -> Option<String> {
     /// Fewer may be a keep-alive or a short back-off.
     const WAKINGS: usize = 4;
-    const MOMENT: Duration = Duration::from_nanos(1);
     if !runtime::in_model() {
         return None;
     }
     let (mut wakings, mut due) = (Vec::new(), Duration::ZERO);
     loop {
-        // The clock moves only when no thread can, so the others have done all that they could.
         crate::thread::sleep(due + MOMENT);
         let (next_due, thread, site) = runtime::with(|world| next_to_stir(world))?;
         due = next_due;

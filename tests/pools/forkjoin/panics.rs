@@ -1,8 +1,9 @@
 //! Where a fork's panic goes, and when (guarantees 3 and 6).
 
-use std::sync::mpsc;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, mpsc};
 
-use poolproof::{fork, join, scope};
+use poolproof::{ForkJoinPool, fork, join, scope};
 
 use super::{join_stolen, panic_of, reporting_pool};
 use crate::ROUNDS;
@@ -93,7 +94,15 @@ fn an_unwanted_value_may_panic_as_it_is_dropped() {
     assert_eq!(pool.invoke(|| 7), 7);
 }
 
+fn the_handler_may_panic_as_it_is_dropped() {
+    let bomb = Mutex::new(OnDrop::new(|| panic!("the handler's destructor")));
+    let builder = ForkJoinPool::builder().parallelism(1);
+    let pool = builder.on_panic(move |_| _ = &bomb).build().unwrap();
+    assert!(catch_unwind(AssertUnwindSafe(|| drop(pool))).is_ok());
+}
+
 watch!(
+    the_handler_may_panic_as_it_is_dropped,
     a_panic_in_a_stolen_half_reaches_the_joiner_and_costs_no_worker,
     a_panic_resumes_only_after_the_other_half_has_ended,
     of_two_panics_one_resumes_and_the_other_is_reported,

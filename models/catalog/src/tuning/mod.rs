@@ -1,7 +1,8 @@
-//! Tricks for speed: two that are wrong, and the sound pools with their spins turned on.
+//! Tricks for speed: two that are wrong, and those of the sound pools.
 
 mod sleep_after_spin;
 mod spinning;
+mod thrift;
 mod wakeup_not_passed_on;
 
 use crate::Model;
@@ -10,5 +11,6 @@ use crate::entry::Bug;
 pub(crate) fn models() -> Vec<Model> {
     let bugs = [wakeup_not_passed_on::entry(), sleep_after_spin::entry()];
     let models = bugs.into_iter().flat_map(Bug::models);
-    models.chain(spinning::models()).collect()
+    let sound = [spinning::models(), thrift::models()];
+    models.chain(sound.into_iter().flatten()).collect()
 }

@@ -46,6 +46,8 @@ pub(crate) struct World {
     pub(crate) labels: Vec<String>,
     /// The model has called [`abandon_threads`](crate::abandon_threads).
     pub(crate) abandons_threads: bool,
+    /// The notifies that found no sleeper, since the model last asked.
+    pub(crate) wasted_notifies: Vec<Site>,
     /// The bodies of threads that the current step has spawned.
     pub(crate) unborn: Vec<Box<dyn FnOnce()>>,
     /// Kept only while a schedule is replayed for its trace.
@@ -192,6 +194,7 @@ impl World {
             ending: None,
             labels: Vec::new(),
             abandons_threads: false,
+            wasted_notifies: Vec::new(),
             unborn: Vec::new(),
             log: None,
             sights: Sights::default(),

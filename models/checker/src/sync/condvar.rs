@@ -140,8 +140,9 @@ impl Condvar {
         };
         let action = runtime::step(Op::on(condvar, Verb::NotifyOne, site));
         runtime::with(|world| {
-            if let Action::Wake(waiter) = action {
-                world.wake(waiter, Woke::Notified);
+            match action {
+                Action::Wake(waiter) => world.wake(waiter, Woke::Notified),
+                _ => world.wasted_notifies.push(site),
             }
             world.record_woken();
         });
@@ -156,6 +157,9 @@ impl Condvar {
         };
         runtime::step(Op::on(condvar, Verb::NotifyAll, site));
         runtime::with(|world| {
+            if !world.has_sleepers(condvar) {
+                world.wasted_notifies.push(site);
+            }
             world.wake_all(condvar);
             world.record_woken();
         });

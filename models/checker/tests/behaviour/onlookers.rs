@@ -1,7 +1,9 @@
 //! What a model can ask about threads that it has no handle to.
 
-use poolproof_check::sync::mpsc;
-use poolproof_check::{FailureKind, abandon_threads, live_threads, polling_thread, thread};
+use poolproof_check::sync::{Condvar, Mutex, mpsc};
+use poolproof_check::{
+    FailureKind, abandon_threads, live_threads, polling_thread, thread, wasted_notifies,
+};
 
 use crate::support::{MOMENT, calm, ends_under, fails, passes, spawn_named};
 
@@ -48,4 +50,23 @@ fn a_thread_polls_if_it_keeps_waking_itself() {
     }
     ends_under(&calm(), &["false"], is_polling::<3>);
     ends_under(&calm(), &["true"], is_polling::<4>);
+}
+
+#[test]
+fn a_notify_is_wasted_only_in_the_schedules_where_nobody_sleeps_yet() {
+    fn wasted(notify: fn(&Condvar)) -> usize {
+        let (done, changed) = (Mutex::new(false), Condvar::new());
+        thread::scope(|scope| {
+            scope.spawn(|| drop(changed.wait_while(done.lock().unwrap(), |done| !*done)));
+            scope.spawn(|| {
+                *done.lock().unwrap() = true;
+                notify(&changed);
+            });
+            let lines = wasted_notifies();
+            assert!(wasted_notifies().is_empty(), "each is reported once");
+            lines.len()
+        })
+    }
+    ends_under(&calm(), &["0", "1"], || wasted(Condvar::notify_one));
+    ends_under(&calm(), &["0", "1"], || wasted(Condvar::notify_all));
 }

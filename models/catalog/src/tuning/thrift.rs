@@ -1,0 +1,136 @@
+//! That the sound pools really skip the notifies that they claim to.
+//!
+//! A notify too many breaks no guarantee, so no other model would miss these tricks.
+
+use poolproof::{Executor, FixedPool, ForkJoinPool, Policy, Queue, ScheduledPool, fork};
+use poolproof_check::time::Duration;
+use poolproof_check::{thread, wasted_notifies};
+
+use crate::entry::Property;
+use crate::listing::Listing;
+use crate::probes::gate;
+use crate::properties::Pool;
+use crate::search::Search;
+use crate::{Model, Outcomes};
+
+const SOURCE: &str = include_str!("thrift.rs");
+const TIMEOUT: Duration = Duration::from_secs(1);
+const NO_WASTE: Outcomes = Outcomes::One("in every schedule, each notify must find a sleeper");
+
+pub(super) fn models() -> Vec<Model> {
+    // A worker that has just woken by itself still counts as asleep, and so draws a notify.
+    let search = || Search::new().faults(|checker| checker.spurious_wakeups(0));
+    let fixed = || FixedPool::new(1).unwrap();
+    let scheduled = || ScheduledPool::new(1).unwrap();
+    let forkjoin = || ForkJoinPool::new(1).unwrap();
+    let executor = || {
+        let builder = Executor::builder().core(1).max(1).queue(Queue::Bounded(1));
+        builder.policy(Policy::Block).build().unwrap()
+    };
+    vec![
+        idle().model("fixed-", "fixed", fixed, search()),
+        busy().model("fixed-", "fixed", fixed, search()),
+        idle().model("executor-", "executor", executor, search()),
+        busy().model("executor-", "executor", executor, search()),
+        ending().model("executor-", "executor", executor, search()),
+        idle().model("scheduled-", "scheduled", scheduled, search()),
+        idle().model("forkjoin-", "forkjoin", forkjoin, search()),
+        forking().model("forkjoin-", "forkjoin", forkjoin, search()),
+    ]
+}
+
+// ANCHOR: no_waste
+/// Lets the pool come to rest first.
+#[track_caller]
+fn assert_no_waste() {
+    let lines = wasted_notifies();
+    assert!(lines.is_empty(), "a notify found no sleeper: {lines:?}");
+}
+// ANCHOR_END: no_waste
+
+fn idle<P: Pool>() -> Property<P> {
+    // ANCHOR: idle
+    fn scenario(pool: impl Pool) {
+        pool.wait_idle();
+        assert_no_waste();
+        pool.submit(|| ()).unwrap();
+        assert_no_waste();
+    }
+    // ANCHOR_END: idle
+    Property {
+        name: "no-waste-when-idle",
+        summary: "The end of a job notifies nobody, if nobody waits for it",
+        story: "A caller of `wait_idle` has come and gone, and the job's handle is dropped. So \
+                the only notify is the one that wakes the worker.",
+        checks: &[],
+        outcomes: NO_WASTE,
+        scenario,
+        listing: Listing::of(SOURCE, &["idle", "no_waste"]),
+    }
+}
+
+fn busy<P: Pool>() -> Property<P> {
+    // ANCHOR: busy
+    fn scenario(pool: impl Pool) {
+        let (wait, open) = gate();
+        assert_no_waste();
+        pool.execute(wait).unwrap();
+        assert_no_waste();
+        pool.execute(|| ()).unwrap();
+        open();
+        assert_no_waste();
+    }
+    // ANCHOR_END: busy
+    Property {
+        name: "no-waste-when-busy",
+        summary: "A job that finds no worker asleep is queued without a notify",
+        story: "The only worker is held in one job while a second arrives. It will look at the \
+                queue when it is done, so there is nobody to wake.",
+        checks: &[],
+        outcomes: NO_WASTE,
+        scenario,
+        listing: Listing::of(SOURCE, &["busy", "no_waste"]),
+    }
+}
+
+fn ending() -> Property<Executor> {
+    // ANCHOR: ending
+    fn scenario(pool: Executor) {
+        pool.execute(|| thread::sleep(TIMEOUT)).unwrap();
+        pool.execute(|| thread::sleep(TIMEOUT)).unwrap();
+        pool.execute(|| ()).unwrap();
+        assert!(!pool.await_termination(2 * TIMEOUT));
+        pool.shutdown();
+        assert_no_waste();
+    }
+    // ANCHOR_END: ending
+    Property {
+        name: "no-waste-at-the-end",
+        summary: "Waiters that have left are not notified",
+        story: "The third job waits for room, and then a wait for termination runs out of time. \
+                Neither waiter is there by the shutdown, which need only wake the worker.",
+        checks: &[],
+        outcomes: NO_WASTE,
+        scenario,
+        listing: Listing::of(SOURCE, &["ending", "no_waste"]),
+    }
+}
+
+fn forking() -> Property<ForkJoinPool> {
+    // ANCHOR: forking
+    fn scenario(pool: ForkJoinPool) {
+        assert_no_waste();
+        pool.execute(|| drop(fork(|| ()))).unwrap();
+        assert_no_waste();
+    }
+    // ANCHOR_END: forking
+    Property {
+        name: "no-waste-on-a-fork",
+        summary: "A fork sends for no thief while every worker is busy",
+        story: "The only worker forks. Nobody rests, so the fork just waits in its deque.",
+        checks: &[],
+        outcomes: NO_WASTE,
+        scenario,
+        listing: Listing::of(SOURCE, &["forking", "no_waste"]),
+    }
+}
