@@ -247,10 +247,14 @@ fn a_bound_that_hides_a_bug_is_not_as_expected() {
 }
 
 #[test]
-fn a_pass_says_how_far_the_spins_were_searched() {
-    let args = ["check", "executor-job-as-worker-rests"];
-    poolproof(&args).prints(0, &["SKIPPED"]);
-    run(command(&args).args(["--spin-rounds", "1"])).prints(0, &["ONE"]);
+fn a_pass_says_that_it_skipped_spins_and_an_option_searches_them() {
+    let args = ["check", "executor-no-waste-when-idle"];
+    poolproof(&args).prints(0, &["Not modelled in 1: the rounds of a spin"]);
+    let schedules = |rounds| {
+        let found = run(command(&args).args(["--json", "--spin-rounds", rounds])).objects();
+        found[0]["schedules"].as_u64().unwrap()
+    };
+    assert!(schedules("1") > schedules("0"));
 }
 
 #[test]

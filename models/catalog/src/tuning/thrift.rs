@@ -10,7 +10,7 @@ use crate::entry::Property;
 use crate::listing::Listing;
 use crate::probes::gate;
 use crate::properties::Pool;
-use crate::search::Search;
+use crate::search::{Search, Tune};
 use crate::{Model, Outcomes};
 
 const SOURCE: &str = include_str!("thrift.rs");
@@ -19,13 +19,15 @@ const NO_WASTE: Outcomes = Outcomes::One("in every schedule, each notify must fi
 
 pub(super) fn models() -> Vec<Model> {
     // A worker that has just woken by itself still counts as asleep, and so draws a notify.
-    let search = || Search::new().faults(|checker| checker.spurious_wakeups(0));
+    // An early timeout would end the sleep in which the pool comes to rest.
+    let undisturbed: Tune = |checker| checker.spurious_wakeups(0).early_timeouts(0);
+    let search = || Search::new().faults(undisturbed);
     let fixed = || FixedPool::new(1).unwrap();
     let scheduled = || ScheduledPool::new(1).unwrap();
     let forkjoin = || ForkJoinPool::new(1).unwrap();
     let executor = || {
         let builder = Executor::builder().core(1).max(1).queue(Queue::Bounded(1));
-        builder.policy(Policy::Block).build().unwrap()
+        builder.when_full(Policy::Block).build().unwrap()
     };
     vec![
         idle().model("fixed-", "fixed", fixed, search()),
