@@ -7,8 +7,8 @@ use crate::unit::Unit::{self, Bytes, Nanos, PerSecond, Percent};
 /// The worker counts of the book's data.
 pub const WORKERS: [usize; 2] = [2, 8];
 pub const JDK: &str = "JDK";
-/// The model that the checker's workloads search. loom needs minutes for most others.
-pub const MODEL: &str = "fixed-drop-joins";
+/// The model that the checker's workloads search. loom needs minutes for many others.
+pub const MODEL: &str = "executor-racing-shutdown";
 
 pub struct Workload {
     pub name: &'static str,

@@ -63,3 +63,12 @@ fn captioned(table: &Table, method: &str) -> String {
     let heads = Vec::from_iter(table.heads.iter().map(String::as_str));
     figure("speeds", &caption, &markdown::table(&heads, &table.rows))
 }
+
+#[cfg(test)]
+mod tests {
+    /// The benchmarks are a workspace of their own, which cannot see the catalogue.
+    #[test]
+    fn the_model_that_the_benchmarks_search_exists() {
+        assert!(poolproof_models::find(poolproof_results::workload::MODEL).is_some());
+    }
+}
