@@ -140,7 +140,7 @@ impl ForkJoinPool {
         }
         note!("puts a job in the inbox");
         state.inbox.push_back(Arrival::Job(job));
-        self.shared.available.notify_one();
+        self.shared.send_for_a_worker(state);
         Ok(())
     }
 

@@ -18,8 +18,8 @@
 //! | The forker | its deque | `needs_wakeup`, and notifies if it is set |
 //! | The worker that rests | `needs_wakeup` | the deques, and sleeps only if they are empty |
 //!
-//! Forks come much faster than a thread wakes. So one wakeup is in flight at a time: the forks that
-//! follow it wake nobody, and the worker that finds them wakes the next.
+//! Work comes much faster than a thread wakes. So one wakeup is in flight at a time: the forks and
+//! jobs that follow it wake nobody, and the worker that finds them wakes the next.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -63,7 +63,7 @@ pub(super) struct State {
     pub(super) watching: usize,
     /// The worker that dropped the pool. It is joining the others, so they must not stay for it.
     pub(super) dropper: Option<usize>,
-    /// A wakeup is in flight: no worker has looked for work since a thief was sent for.
+    /// A wakeup is in flight: no worker has looked for work since one was sent for.
     waking: bool,
     forks_posted: u64,
 }
@@ -123,7 +123,7 @@ impl Shared {
         let node = Arc::new(Node::new(id, NO_PARENT, work));
         note!("puts fork {id} in the inbox");
         state.inbox.push_back(Arrival::Fork(Arc::clone(&node)));
-        self.available.notify_one();
+        self.send_for_a_worker(state);
         node
     }
 
@@ -133,16 +133,16 @@ impl Shared {
         fence(SeqCst);
         if self.needs_wakeup.load(Relaxed) {
             // A worker holds the lock from its last look until it sleeps, so this cannot come between.
-            self.send_for_a_thief(self.state.lock().unwrap());
+            self.send_for_a_worker(self.state.lock().unwrap());
         }
     }
 
-    fn send_for_a_thief(&self, mut state: MutexGuard<'_, State>) {
+    pub(super) fn send_for_a_worker(&self, mut state: MutexGuard<'_, State>) {
         if self.is_wakeup_needed(&state) {
-            note!("sends for a thief");
+            note!("sends for a worker");
             state.waking = true;
             self.publish(&state);
-            // Unlocked first, or the thief may take this core only to wait for the lock.
+            // Unlocked first, or the worker may take this core only to wait for the lock.
             drop(state);
             self.available.notify_one();
         }
@@ -182,9 +182,9 @@ impl Shared {
         };
         state.busy.insert(worker, token);
         self.publish(&state);
-        // These forks may have woken nobody, because this worker was on its way.
-        if self.is_wakeup_needed(&state) && self.has_forks(&state) {
-            self.send_for_a_thief(state);
+        // The work that is left may have woken nobody, because this worker was on its way.
+        if self.is_wakeup_needed(&state) && (!state.inbox.is_empty() || self.has_forks(&state)) {
+            self.send_for_a_worker(state);
         }
         Some(errand)
     }

@@ -37,6 +37,7 @@ pub(super) fn models() -> Vec<Model> {
         ending().model("executor-", "executor", executor, search()),
         idle().model("scheduled-", "scheduled", scheduled, search()),
         idle().model("forkjoin-", "forkjoin", forkjoin, search()),
+        busy().model("forkjoin-", "forkjoin", forkjoin, search()),
         forking().model("forkjoin-", "forkjoin", forkjoin, search()),
     ]
 }
