@@ -193,6 +193,7 @@ pub(crate) fn models() -> Vec<Model> {
         model(shutdowns::racing_invoke(), one_worker, in_full()),
         model(shutdowns::shutdown_now_keeps_forks(), one_worker, in_full()),
         settled(shutdowns::fork_after_shutdown(), exhaustive()),
+        model(shutdowns::fork_after_detach(), two_workers, bounded()),
         model(
             shutdowns::drop_in_fork(),
             two_workers,

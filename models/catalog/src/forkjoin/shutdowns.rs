@@ -1,7 +1,7 @@
 //! A shutdown must not strand a fork or a borrowed job, for someone is waiting for each.
 
 use poolproof::{ForkJoinPool, current_worker, fork, join};
-use poolproof_check::sync::Arc;
+use poolproof_check::sync::{Arc, mpsc};
 use poolproof_check::time::Duration;
 use poolproof_check::{choose, reached};
 
@@ -105,6 +105,32 @@ pub(super) fn fork_after_shutdown() -> Property<Settled> {
         outcomes: Outcomes::One("every schedule must have the second half stolen"),
         scenario,
         listing: Listing::of(SOURCE, &["fork_after_shutdown"]),
+    }
+}
+
+pub(super) fn fork_after_detach() -> Property<ForkJoinPool> {
+    // ANCHOR: fork_after_detach
+    fn scenario(pool: ForkJoinPool) {
+        let (wait_for_thief, stolen) = gate();
+        let (give, given) = mpsc::channel::<ForkJoinPool>();
+        let job = move || {
+            given.recv().unwrap().detach();
+            join(wait_for_thief, stolen);
+        };
+        let handle = pool.submit(job).unwrap();
+        give.send(pool).unwrap();
+        handle.join().unwrap();
+    }
+    // ANCHOR_END: fork_after_detach
+    Property {
+        name: "fork-after-detach",
+        summary: "A job that detaches its own pool still finds a thief",
+        story: "A job that drops its pool joins the other workers, so they do not stay for it. \
+                `detach` joins nobody. The idle worker must stay, for a fork that only it can run.",
+        checks: &[2, 7],
+        outcomes: Outcomes::One("every schedule must have the second half stolen"),
+        scenario,
+        listing: Listing::of(SOURCE, &["fork_after_detach"]),
     }
 }
 

@@ -82,6 +82,31 @@ pub(super) fn cancel_frees() -> Property<ScheduledPool> {
     }
 }
 
+pub(super) fn ends_wait_idle() -> Property<ScheduledPoolBuilder> {
+    // ANCHOR: ends_wait_idle
+    fn scenario(builder: ScheduledPoolBuilder) {
+        let pool = Arc::new(builder.run_delayed_after_shutdown(false).build().unwrap());
+        let stopwatch = Stopwatch::start();
+        pool.schedule(HOUR, stopwatch.job()).unwrap();
+        let same_pool = Arc::clone(&pool);
+        let waiter = spawn("waiter", move || same_pool.wait_idle());
+        pool.shutdown();
+        waiter.join().unwrap();
+        assert_eq!((stopwatch.now(), stopwatch.laps()), (0, vec![]));
+    }
+    // ANCHOR_END: ends_wait_idle
+    Property {
+        name: "shutdown-ends-wait-idle",
+        summary: "`wait_idle` returns when a shutdown cancels the last delayed job",
+        story: "A thread waits for a job that is an hour away, and the shutdown cancels that job. \
+                No worker will finish it, so the shutdown itself must wake the waiter.",
+        checks: &[4],
+        outcomes: Outcomes::One("every schedule must end the wait with no time passing"),
+        scenario,
+        listing: Listing::of(SOURCE, &["ends_wait_idle"]),
+    }
+}
+
 pub(super) fn drop_cancels() -> Property<ScheduledPoolBuilder> {
     // ANCHOR: drop_cancels
     fn scenario(builder: ScheduledPoolBuilder) {

@@ -112,6 +112,7 @@ pub(crate) fn models() -> Vec<Model> {
         model(periodic::not_awaited(), two_workers, exact(large())),
         model(closing::settings(), builder, exact(small())),
         model(closing::cancel_frees(), two_workers, exact(large())),
+        model(closing::ends_wait_idle(), builder, exact(small())),
         model(closing::drop_cancels(), builder, exact(small())),
         model(closing::series(), one_worker, exact(two_preemptions())),
     ]);
