@@ -22,7 +22,7 @@ use crate::trial::Trial;
 use crate::workspace::Workspace;
 
 /// Nearly every search reaches some survivors, and all of them would take minutes for each.
-const ENOUGH_SCHEDULES: u64 = 50_000;
+const ENOUGH_SCHEDULES: u64 = 250_000;
 
 /// For a mutant that no switch can hold. Nothing has caught it, so it needs an explanation.
 const UNOPPOSED: Outcome = Outcome::Survived {
