@@ -14,7 +14,7 @@ mod workloads;
 use std::error::Error;
 use std::process::{self, ExitCode};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, panic, thread};
 
 use crate::sampler::Sampler;
 use crate::workloads::{jobs, splitting, timers};
@@ -48,6 +48,7 @@ fn run(arguments: &[String]) -> Result<f64> {
     let time = Duration::from_millis(millis);
     let sampler = Sampler::named(sampler, time)?;
     exit_after(time + PATIENCE);
+    exit_on_panic();
 
     let measure = workload_on(workload, contestant)
         .ok_or_else(|| format!("this build cannot run `{workload}` on `{contestant}`"))?;
@@ -81,4 +82,12 @@ fn exit_after(limit: Duration) {
         eprintln!("no result after {limit:?}: a job was lost, or the pool hangs");
         process::exit(1);
     });
+}
+
+/// Unwinding would drop the pool, and so wait for jobs that the workload is holding at a gate.
+fn exit_on_panic() {
+    panic::set_hook(Box::new(|panic| {
+        eprintln!("{panic}");
+        process::exit(1);
+    }));
 }

@@ -56,5 +56,6 @@ fn a_trial_that_cannot_run_says_why() {
         let output = run(TIMED, arguments);
         let error = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && error.contains(cause), "{error}");
+        assert!(!error.contains("no result after"), "{error}");
     }
 }
